@@ -1,0 +1,72 @@
+package locate
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"runshim/internal/lockfile"
+)
+
+// Repository is a root module with a lock file.
+type Repository struct {
+	Dir     string // absolute
+	DataDir string // absolute: TF_DATA_DIR, or .terraform
+	Pins    []Pin  // the lock file's entries for the providers that runshim wraps
+}
+
+// Open reads the lock file of the root module in dir.
+func Open(dir string) (Repository, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return Repository{}, err
+	}
+	repo := Repository{Dir: dir, DataDir: cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform")}
+	if !filepath.IsAbs(repo.DataDir) {
+		repo.DataDir = filepath.Join(dir, repo.DataDir)
+	}
+	lock, err := lockfile.Read(repo.LockPath())
+	if errors.Is(err, fs.ErrNotExist) {
+		return Repository{}, fmt.Errorf("there is no %s in %s: run `terraform init` or `tofu init` in the root module first", lockfile.Name, dir)
+	}
+	if err != nil {
+		return Repository{}, fmt.Errorf("cannot read the lock file (restore it, or delete it and run `init`): %w", err)
+	}
+	for _, entry := range lock.Entries {
+		provider := Provider(entry.Address.Type)
+		ours := entry.Address.Namespace == "hashicorp" || entry.Address == provider.MirrorAddress()
+		if ours && slices.Contains(Providers(), provider) {
+			repo.Pins = append(repo.Pins, Pin{entry, Package{provider, repo.packageDir(entry)}})
+		}
+	}
+	return repo, nil
+}
+
+// LockPath is the path of the lock file.
+func (r Repository) LockPath() string { return filepath.Join(r.Dir, lockfile.Name) }
+
+// ProvidersDir is where init puts provider packages.
+func (r Repository) ProvidersDir() string { return filepath.Join(r.DataDir, "providers") }
+
+// packageDir prefers this program's platform, and otherwise takes another
+// architecture of the same system, as an emulated Terraform leaves it.
+func (r Repository) packageDir(entry lockfile.Entry) string {
+	parent := filepath.Join(r.ProvidersDir(), filepath.FromSlash(entry.Address.String()), entry.Version)
+	native := filepath.Join(parent, runtime.GOOS+"_"+runtime.GOARCH)
+	if _, err := os.Lstat(native); err == nil {
+		return native
+	}
+	platforms, _ := os.ReadDir(parent)
+	for _, platform := range platforms {
+		if strings.HasPrefix(platform.Name(), runtime.GOOS+"_") && !strings.Contains(platform.Name(), ".") {
+			return filepath.Join(parent, platform.Name())
+		}
+	}
+	return native
+}

@@ -1,0 +1,102 @@
+package emulator
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	defaultTimeoutSeconds    = 300
+	defaultJobTimeoutSeconds = 600
+	defaultConcurrency       = 80
+	defaultPort              = 8080
+	defaultPortName          = "http1"
+	defaultProbeSeconds      = 240
+
+	cloudSQLVolume = "cloudsql"
+	cloudSQLPath   = "/cloudsql"
+)
+
+func (o Options) maxInstances() int32 {
+	if o.Year2020 {
+		return 1000
+	}
+	return 100
+}
+
+// limits fills in each missing limit on its own.
+func (o Options) limits(sent map[string]string) map[string]string {
+	limits := map[string]string{"cpu": "1000m", "memory": "512Mi"}
+	if o.Year2020 {
+		limits["memory"] = "256M"
+	}
+	maps.Copy(limits, sent)
+	if !o.Respell {
+		return limits
+	}
+	if cpus, err := strconv.Atoi(limits["cpu"]); err == nil {
+		limits["cpu"] = strconv.Itoa(cpus*1000) + "m"
+	}
+	if digits, ok := strings.CutSuffix(limits["memory"], "Mi"); ok {
+		if mebibytes, err := strconv.Atoi(digits); err == nil && mebibytes%1024 == 0 {
+			limits["memory"] = strconv.Itoa(mebibytes/1024) + "Gi"
+		}
+	}
+	return limits
+}
+
+// cloudSQLLast moves the Cloud SQL volume, or its mount, to the end.
+func cloudSQLLast[T any](list []T, name func(T) string) {
+	rank := func(entry T) int {
+		if name(entry) == cloudSQLVolume {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(list, func(a, b T) int { return cmp.Compare(rank(a), rank(b)) })
+}
+
+// A container is what both API versions check of one.
+type container struct {
+	name, image string
+	env, mounts []string
+}
+
+// checkContainers refuses what Cloud Run would, and reports whether the Cloud SQL volume lacks a mount.
+func checkContainers(containers []container, volumes []string) (unmounted bool, err error) {
+	if len(containers) == 0 {
+		return false, invalid("The template has no container.")
+	}
+	if len(slices.Compact(slices.Sorted(slices.Values(volumes)))) != len(volumes) {
+		return false, invalid("Two volumes have the same name.")
+	}
+	unmounted = slices.Contains(volumes, cloudSQLVolume)
+	for i, c := range containers {
+		switch {
+		case c.image == "":
+			return false, invalid("Container %d has no image.", i)
+		case slices.Contains(c.env, ""):
+			return false, invalid("Container %d has a variable without a name.", i)
+		case c.name != "" && slices.ContainsFunc(containers[:i], func(other container) bool { return other.name == c.name }):
+			return false, invalid("Two containers are named %q.", c.name)
+		}
+		for _, mount := range c.mounts {
+			if !slices.Contains(volumes, mount) {
+				return false, invalid("Container %d mounts %q, which is not a volume.", i, mount)
+			}
+			unmounted = unmounted && mount != cloudSQLVolume
+		}
+	}
+	return unmounted, nil
+}
+
+func each[T, U any](list []T, f func(T) U) []U {
+	results := make([]U, len(list))
+	for i, entry := range list {
+		results[i] = f(entry)
+	}
+	return results
+}

@@ -1,0 +1,143 @@
+// Package emulator is a strict, stateful stand-in for the Cloud Run Admin API
+// on loopback. It knows nothing of runshim: it models what Google's reference,
+// the google provider's source and published plans say that the API does.
+package emulator
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// The project and location that an incomplete Ref stands for, and the account
+// that runs a container when none is given.
+const (
+	Project               = "demo-project"
+	Location              = "us-central1"
+	DefaultServiceAccount = projectNumber + "-compute@developer.gserviceaccount.com"
+
+	projectNumber = "123456789012"
+)
+
+// Ref names an object. An empty Project or Location is the package's constant.
+type Ref struct {
+	Kind     Kind
+	Name     string
+	Project  string
+	Location string
+}
+
+func (r Ref) String() string { return fmt.Sprintf("%s %q", r.Kind, r.Name) }
+
+func (r Ref) complete() Ref {
+	r.Project = cmp.Or(r.Project, Project)
+	r.Location = cmp.Or(r.Location, Location)
+	return r
+}
+
+// Options choose between behaviours that the API has been seen to have.
+type Options struct {
+	// Year2020 gives the defaults of 2020, and none of the keys that the server began adding later.
+	Year2020 bool
+	// Respell returns whole CPUs in thousandths and whole gibibytes as Gi.
+	Respell bool
+}
+
+// Emulator is a running server. Its methods may be called from any goroutine.
+type Emulator struct {
+	server *httptest.Server
+	closed chan struct{}
+
+	mu        sync.Mutex
+	options   Options
+	objects   map[Ref]object
+	requests  []Request
+	failReads bool
+	hold      *Hold
+}
+
+// An object is never changed once stored, so snapshots can share it.
+type object struct {
+	json       []byte
+	generation int64
+	revisions  revisions
+	policy     []byte
+}
+
+// Start serves an empty project on a loopback port until Close.
+func Start(options Options) *Emulator {
+	e := &Emulator{options: options, objects: map[Ref]object{}, closed: make(chan struct{})}
+	e.server = httptest.NewServer(http.HandlerFunc(e.serve))
+	return e
+}
+
+// Close stops the server, failing any write that is being held.
+func (e *Emulator) Close() {
+	close(e.closed)
+	e.server.Close()
+}
+
+// URL returns the server's address, without a trailing slash.
+func (e *Emulator) URL() string { return e.server.URL }
+
+// Environment returns the variables that point the google provider at the
+// emulator, and every other connection at its refusing proxy.
+func (e *Emulator) Environment() map[string]string {
+	return map[string]string{
+		"GOOGLE_CLOUD_RUN_CUSTOM_ENDPOINT":    e.URL() + "/v1/",
+		"GOOGLE_CLOUD_RUN_V2_CUSTOM_ENDPOINT": e.URL() + "/v2/",
+		"GOOGLE_OAUTH_ACCESS_TOKEN":           "emulator-token",
+		"GOOGLE_PROJECT":                      Project,
+		"HTTPS_PROXY":                         e.URL(),
+		"HTTP_PROXY":                          e.URL(),
+		"GCE_METADATA_HOST":                   strings.TrimPrefix(e.URL(), "http://"),
+	}
+}
+
+// SetOptions changes how later writes are stored.
+func (e *Emulator) SetOptions(options Options) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.options = options
+}
+
+// Get returns an object as the API would, and whether it exists.
+func (e *Emulator) Get(ref Ref) ([]byte, bool) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	stored, ok := e.objects[ref.complete()]
+	return slices.Clone(stored.json), ok
+}
+
+// Refs returns every object's name, sorted.
+func (e *Emulator) Refs() []Ref {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return slices.SortedFunc(maps.Keys(e.objects), func(a, b Ref) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind),
+			cmp.Compare(a.Project, b.Project), cmp.Compare(a.Location, b.Location))
+	})
+}
+
+// Snapshot holds every object as it was at one moment.
+type Snapshot struct{ objects map[Ref]object }
+
+// Snapshot records the objects, for Restore on this emulator or another.
+func (e *Emulator) Snapshot() Snapshot {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return Snapshot{maps.Clone(e.objects)}
+}
+
+// Restore replaces the objects with a snapshot's.
+func (e *Emulator) Restore(snapshot Snapshot) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	clear(e.objects)
+	maps.Copy(e.objects, snapshot.objects)
+}

@@ -1,0 +1,36 @@
+package emulator
+
+import (
+	"fmt"
+	"net/http"
+)
+
+// Error is a refusal, as Google's APIs word one.
+type Error struct {
+	Code    int    `json:"code"`
+	Status  string `json:"status"`
+	Message string `json:"message"`
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%d %s: %s", e.Code, e.Status, e.Message) }
+
+func invalid(format string, args ...any) error {
+	return &Error{http.StatusBadRequest, "INVALID_ARGUMENT", fmt.Sprintf(format, args...)}
+}
+
+func alreadyExists(format string, args ...any) error {
+	return &Error{http.StatusConflict, "ALREADY_EXISTS", fmt.Sprintf(format, args...)}
+}
+
+func stale(ref Ref, sent, current string) error {
+	return &Error{http.StatusConflict, "ABORTED",
+		fmt.Sprintf("Conflict for %s: version %q was specified but the current version is %q.", ref, sent, current)}
+}
+
+func notFound(what fmt.Stringer) error {
+	return &Error{http.StatusNotFound, "NOT_FOUND", fmt.Sprintf("%s does not exist.", what)}
+}
+
+func denied(message string) error {
+	return &Error{http.StatusForbidden, "PERMISSION_DENIED", message}
+}

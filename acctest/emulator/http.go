@@ -1,0 +1,192 @@
+package emulator
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+)
+
+// Request is one call to the API, in the order answered.
+type Request struct {
+	Method string
+	Ref    Ref
+	Verb   string // "getIamPolicy" or "setIamPolicy"; empty for a call on the object itself
+	Body   []byte
+	Status int
+}
+
+// IsWrite reports whether the call tried to create, update or delete the object.
+func (r Request) IsWrite() bool { return r.Method != http.MethodGet && r.Verb == "" }
+
+// Requests returns the calls answered so far. Outside edits are not among them.
+func (e *Emulator) Requests() []Request {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return slices.Clone(e.requests)
+}
+
+const namePattern = `(?:/(?P<name>[^/:]+))?`
+
+func locationRoute(prefix, collection, verb string) *regexp.Regexp {
+	return regexp.MustCompile(`^` + prefix + `/projects/(?P<project>[^/]+)/locations/(?P<location>[^/]+)/` + collection + namePattern + verb + `$`)
+}
+
+// The provider adds "apis/" itself from 3.x on; at first it was part of the endpoint.
+func namespaceRoute(group, collection string) *regexp.Regexp {
+	return regexp.MustCompile(`^/v1/(?:apis/)?` + regexp.QuoteMeta(group) + `/v1/namespaces/(?P<project>[^/]+)/` + collection + namePattern + `$`)
+}
+
+const iamVerb = `(?::(?P<verb>[gs]etIamPolicy))`
+
+var routes = []struct {
+	pattern     *regexp.Regexp
+	kind        Kind
+	idParameter string
+}{
+	{locationRoute("/v2", "services", iamVerb+"?"), Service, "serviceId"},
+	{locationRoute("/v2", "jobs", iamVerb+"?"), Job, "jobId"},
+	{locationRoute("/v2", "workerPools", iamVerb+"?"), WorkerPool, "workerPoolId"},
+	{locationRoute("/v1/v1", "services", iamVerb), ServiceV1, ""},
+	{namespaceRoute("serving.knative.dev", "services"), ServiceV1, ""},
+	{namespaceRoute("domains.cloudrun.com", "domainmappings"), DomainMapping, ""},
+}
+
+func (e *Emulator) serve(w http.ResponseWriter, r *http.Request) {
+	reply, err := e.handle(r)
+	status := statusOf(err)
+	if err != nil {
+		refusal := &Error{status, "INTERNAL", err.Error()}
+		errors.As(err, &refusal)
+		reply, _ = json.Marshal(map[string]*Error{"error": refusal})
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_, _ = w.Write(reply)
+}
+
+func statusOf(err error) int {
+	if err == nil {
+		return http.StatusOK
+	}
+	if refusal, ok := errors.AsType[*Error](err); ok {
+		return refusal.Code
+	}
+	return http.StatusInternalServerError
+}
+
+func (e *Emulator) handle(r *http.Request) ([]byte, error) {
+	if r.Method == http.MethodConnect || r.URL.IsAbs() {
+		return nil, denied("The emulator forwards nothing.")
+	}
+	request, err := parse(r)
+	if err != nil {
+		return nil, err
+	}
+	if request.IsWrite() {
+		if err := e.waitForRelease(r.Context()); err != nil {
+			return nil, err
+		}
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	reply, err := e.answer(request)
+	request.Status = statusOf(err)
+	e.requests = append(e.requests, request)
+	return reply, err
+}
+
+func parse(r *http.Request) (Request, error) {
+	for _, route := range routes {
+		match := route.pattern.FindStringSubmatch(r.URL.Path)
+		if match == nil {
+			continue
+		}
+		if !strings.HasPrefix(r.Header.Get("Authorization"), "Bearer ") {
+			return Request{}, &Error{http.StatusUnauthorized, "UNAUTHENTICATED", "The request has no access token."}
+		}
+		if r.URL.Query().Has("updateMask") {
+			return Request{}, invalid("The emulator does not model updateMask.")
+		}
+		body, err := io.ReadAll(r.Body)
+		if err != nil {
+			return Request{}, err
+		}
+		part := func(name string) string {
+			if i := route.pattern.SubexpIndex(name); i >= 0 {
+				return match[i]
+			}
+			return ""
+		}
+		request := Request{Method: r.Method, Verb: part("verb"), Body: body,
+			Ref: Ref{route.kind, part("name"), part("project"), part("location")}.complete()}
+		isCreate := request.Method == http.MethodPost && request.Verb == ""
+		switch {
+		case isCreate != (request.Ref.Name == ""):
+			return Request{}, notFound(r.URL)
+		case isCreate && route.kind.isV2():
+			request.Ref.Name = r.URL.Query().Get(route.idParameter)
+		case isCreate:
+			request.Ref.Name = gjson.GetBytes(body, "metadata.name").Str
+		}
+		if !route.kind.isV2() {
+			request.Ref.Location = Location // v1 carries the location in the host name
+		}
+		return request, nil
+	}
+	return Request{}, notFound(r.URL)
+}
+
+func (e *Emulator) answer(r Request) ([]byte, error) {
+	kind := r.Ref.Kind
+	if r.Method == http.MethodGet && e.failReads {
+		return nil, denied("Reading is switched off.")
+	}
+	if r.Method == http.MethodPost && r.Verb == "" {
+		if err := e.create(r.Ref, r.Body); err != nil {
+			return nil, err
+		}
+		return writeReply(r.Ref, e.objects[r.Ref])
+	}
+	stored, ok := e.objects[r.Ref]
+	switch {
+	case !ok:
+		return nil, notFound(r.Ref)
+	case r.Verb == "getIamPolicy" && r.Method == http.MethodGet:
+		return stored.iamPolicy(), nil
+	case r.Verb == "setIamPolicy" && r.Method == http.MethodPost:
+		return e.setIAMPolicy(r.Ref, r.Body)
+	case r.Verb != "":
+	case r.Method == http.MethodGet:
+		return stored.json, nil
+	case r.Method == http.MethodDelete:
+		delete(e.objects, r.Ref)
+		return writeReply(r.Ref, stored)
+	case r.Method == http.MethodPatch && kind.isV2(), r.Method == http.MethodPut && kind == ServiceV1:
+		if err := e.store(r.Ref, r.Body); err != nil {
+			return nil, err
+		}
+		return writeReply(r.Ref, e.objects[r.Ref])
+	}
+	return nil, &Error{http.StatusMethodNotAllowed, "UNIMPLEMENTED", fmt.Sprintf("%s does not take %s.", r.Ref, r.Method)}
+}
+
+// writeReply returns the object on v1, and on v2 a finished operation that holds it.
+func writeReply(ref Ref, stored object) ([]byte, error) {
+	if !ref.Kind.isV2() {
+		return stored.json, nil
+	}
+	response, err := sjson.SetBytes(stored.json, `\@type`, "type.googleapis.com/google.cloud.run.v2."+v2Names[ref.Kind].message)
+	if err != nil {
+		return nil, err
+	}
+	return fmt.Appendf(nil, `{"name":"projects/%s/locations/%s/operations/%s-%d","done":true,"response":%s}`,
+		ref.Project, ref.Location, ref.Name, stored.generation, response), nil
+}

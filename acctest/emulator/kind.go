@@ -1,0 +1,69 @@
+package emulator
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// Kind is a type of object.
+type Kind string
+
+// The kinds. A v1 service and a v2 service are separate objects here, though
+// Cloud Run shows one service through both versions.
+const (
+	Service       Kind = "service"
+	Job           Kind = "job"
+	WorkerPool    Kind = "pool"
+	ServiceV1     Kind = "v1"
+	DomainMapping Kind = "mapping"
+)
+
+// A shape says where a kind keeps things, as gjson paths. An empty path means that it has no such thing.
+type shape struct {
+	metadata         string // ends in a dot unless empty, as do the next two
+	templateMetadata string
+	runtime          string // holds containers and volumes
+	template         string
+	revision         string
+}
+
+var shapes = map[Kind]shape{
+	Service:       {"", "template.", "template.", "template", "template.revision"},
+	WorkerPool:    {"", "template.", "template.", "template", "template.revision"},
+	Job:           {"", "template.", "template.template.", "template", ""},
+	ServiceV1:     {"metadata.", "spec.template.metadata.", "spec.template.spec.", "spec.template", "spec.template.metadata.name"},
+	DomainMapping: {metadata: "metadata."},
+}
+
+// Path turns a path that means the same in every kind into this kind's gjson path:
+//
+//	containers..., volumes..., revision
+//	image, env.NAME                        of the first container
+//	label.KEY, annotation.KEY              KEY may hold dots
+//	template.label.KEY, template.annotation.KEY
+//
+// Any other path is returned as it is.
+func (k Kind) Path(path string) string {
+	s := shapes[k]
+	head, rest, _ := strings.Cut(path, ".")
+	switch head {
+	case "containers", "volumes":
+		return s.runtime + path
+	case "image":
+		return s.runtime + "containers.0.image"
+	case "env":
+		return s.runtime + `containers.0.env.#(name=="` + rest + `").value`
+	case "revision":
+		return s.revision
+	case "label", "annotation":
+		return s.metadata + head + "s." + gjson.Escape(rest)
+	case "template":
+		if head, key, _ := strings.Cut(rest, "."); head == "label" || head == "annotation" {
+			return s.templateMetadata + head + "s." + gjson.Escape(key)
+		}
+	}
+	return path
+}
+
+func (k Kind) isV2() bool { return k == Service || k == Job || k == WorkerPool }

@@ -1,0 +1,131 @@
+package emulator
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+)
+
+// Create makes an object from the JSON that a client would send. A v1 body may
+// leave out its apiVersion, kind and name.
+func (e *Emulator) Create(ref Ref, body []byte) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	ref = ref.complete()
+	d := newDraft(ref, body)
+	if d.err != nil {
+		return d.err
+	}
+	return e.create(ref, d.json)
+}
+
+// A Change sets or removes one value of an object.
+type Change struct {
+	// Path is read as by Kind.Path. A list's entry is named by its index, or -1 to append.
+	Path string
+	// JSON is the new value; empty removes it. For env.NAME, an object stands for
+	// the variable's other fields, such as a reference to a secret.
+	JSON string
+}
+
+// Edit changes an object as a client of the API would, leaving no marks. If
+// the template changes, the server names the revision.
+func (e *Emulator) Edit(ref Ref, changes ...Change) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	ref = ref.complete()
+	stored, ok := e.objects[ref]
+	if !ok {
+		return notFound(ref)
+	}
+	d := newDraft(ref, stored.json)
+	s := shapes[ref.Kind]
+	template, revision := d.get(s.template).Raw, d.get(s.revision).Str
+	d.apply(changes)
+	if revision != "" && d.get(s.revision).Str == revision && d.get(s.template).Raw != template {
+		d.setRaw(s.revision, "")
+	}
+	return e.commit(d)
+}
+
+// commit stores a draft. The features in use are as before, so the launch stage is too.
+func (e *Emulator) commit(d *draft) error {
+	if d.err != nil {
+		return fmt.Errorf("editing %s: %w", d.ref, d.err)
+	}
+	if d.get("launchStage").Str == "BETA" && gjson.GetBytes(e.objects[d.ref].json, "launchStage").Str == "BETA" {
+		d.set("launchStage", "ALPHA")
+	}
+	if _, ok := e.objects[d.ref]; !ok {
+		return e.create(d.ref, d.json)
+	}
+	return e.store(d.ref, d.json)
+}
+
+// A draft is an object being edited. Its first error sticks.
+type draft struct {
+	ref  Ref
+	json []byte
+	err  error
+}
+
+func newDraft(ref Ref, body []byte) *draft {
+	d := &draft{ref: ref, json: slices.Clone(body)}
+	if types, ok := map[Kind][2]string{ServiceV1: {serviceGroup, "Service"}, DomainMapping: {mappingGroup, "DomainMapping"}}[ref.Kind]; ok {
+		d.set("apiVersion", types[0])
+		d.set("kind", types[1])
+		d.set("metadata.name", ref.Name)
+	}
+	return d
+}
+
+func (d *draft) get(path string) gjson.Result { return gjson.GetBytes(d.json, d.ref.Kind.Path(path)) }
+
+func (d *draft) set(path, value string) { d.setRaw(path, Quote(value)) }
+
+func (d *draft) setRaw(path, value string) {
+	switch {
+	case d.err != nil:
+	case value == "":
+		d.json, d.err = sjson.DeleteBytes(d.json, d.ref.Kind.Path(path))
+	case !gjson.Valid(value):
+		d.err = fmt.Errorf("the value of %s is not JSON: %s", path, value)
+	default:
+		d.json, d.err = sjson.SetRawBytes(d.json, d.ref.Kind.Path(path), []byte(value))
+	}
+}
+
+func (d *draft) apply(changes []Change) {
+	for _, change := range changes {
+		if name, ok := strings.CutPrefix(change.Path, "env."); ok {
+			d.setEnv(name, change.JSON)
+			continue
+		}
+		d.setRaw(change.Path, change.JSON)
+	}
+}
+
+func (d *draft) setEnv(name, value string) {
+	const env = "containers.0.env"
+	variables := d.get(env).Array()
+	i := slices.IndexFunc(variables, func(v gjson.Result) bool { return v.Get("name").Str == name })
+	if i < 0 {
+		i = len(variables)
+	}
+	path := fmt.Sprintf("%s.%d", env, i)
+	if value == "" {
+		d.setRaw(path, "")
+		return
+	}
+	if !gjson.Parse(value).IsObject() {
+		value = `{"value":` + value + `}`
+	}
+	d.setRaw(path, value)
+	d.set(path+".name", name)
+}
+
+// Quote returns a string as JSON, for a Change.
+func Quote(s string) string { return string(gjson.AppendJSONString(nil, s)) }

@@ -1,0 +1,110 @@
+package emulator
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	run "google.golang.org/api/run/v1"
+)
+
+const serviceGroup = "serving.knative.dev/v1"
+
+func (w write) serviceV1(body []byte) ([]byte, revisions, error) {
+	s, err := decodeStrictly[run.Service](body)
+	if err != nil {
+		return nil, nil, err
+	}
+	if s.ApiVersion != serviceGroup || s.Kind != "Service" || s.Spec == nil || s.Spec.Template == nil || s.Spec.Template.Spec == nil {
+		return nil, nil, invalid("The body must be a Service of %s with spec.template.spec.", serviceGroup)
+	}
+	t := s.Spec.Template
+	if err := errors.Join(w.admitMetadata(s.Metadata, serviceGroup, "services"), w.admitContainersV1(t.Spec)); err != nil {
+		return nil, nil, err
+	}
+	w.fillTemplateV1(t)
+	template, err := json.Marshal(t)
+	if err != nil {
+		return nil, nil, err
+	}
+	revisions, err := w.revise(t.Metadata.Name, template)
+	if err != nil {
+		return nil, nil, err
+	}
+
+	if len(s.Spec.Traffic) == 0 {
+		s.Spec.Traffic = []*run.TrafficTarget{{LatestRevision: true, Percent: 100}}
+	}
+	if err := revisions.checkShares(each(s.Spec.Traffic, func(t *run.TrafficTarget) share { return share{t.RevisionName, t.Percent} })); err != nil {
+		return nil, nil, err
+	}
+	s.Status = &run.ServiceStatus{
+		Conditions:                readyV1(),
+		LatestCreatedRevisionName: revisions.latest(),
+		LatestReadyRevisionName:   revisions.latest(),
+		ObservedGeneration:        w.generation(),
+		Url:                       w.url(),
+		Traffic: each(s.Spec.Traffic, func(t *run.TrafficTarget) *run.TrafficTarget {
+			resolved := *t
+			resolved.RevisionName = cmp.Or(t.RevisionName, revisions.latest())
+			return &resolved
+		}),
+	}
+	stored, err := json.Marshal(s)
+	return stored, revisions, err
+}
+
+func (w write) admitContainersV1(spec *run.RevisionSpec) error {
+	volumeName := func(v *run.Volume) string { return v.Name }
+	mountName := func(m *run.VolumeMount) string { return m.Name }
+	unmounted, err := checkContainers(each(spec.Containers, func(c *run.Container) container {
+		return container{c.Name, c.Image, each(c.Env, func(v *run.EnvVar) string { return v.Name }), each(c.VolumeMounts, mountName)}
+	}), each(spec.Volumes, volumeName))
+	if err != nil {
+		return err
+	}
+	if unmounted {
+		spec.Containers[0].VolumeMounts = append(spec.Containers[0].VolumeMounts, &run.VolumeMount{Name: cloudSQLVolume, MountPath: cloudSQLPath})
+	}
+	cloudSQLLast(spec.Volumes, volumeName)
+	for _, c := range spec.Containers {
+		cloudSQLLast(c.VolumeMounts, mountName)
+		c.Resources = cmp.Or(c.Resources, &run.ResourceRequirements{})
+		c.Resources.Limits = w.limits(c.Resources.Limits)
+	}
+	return nil
+}
+
+func (w write) fillTemplateV1(t *run.RevisionTemplate) {
+	spec := t.Spec
+	spec.TimeoutSeconds = cmp.Or(spec.TimeoutSeconds, defaultTimeoutSeconds)
+	spec.ContainerConcurrency = cmp.Or(spec.ContainerConcurrency, defaultConcurrency)
+	spec.ServiceAccountName = cmp.Or(spec.ServiceAccountName, DefaultServiceAccount)
+
+	ingress := spec.Containers[max(0, slices.IndexFunc(spec.Containers, func(c *run.Container) bool { return len(c.Ports) > 0 }))]
+	if len(ingress.Ports) == 0 {
+		ingress.Ports = []*run.ContainerPort{{}}
+	}
+	port := ingress.Ports[0]
+	port.Name, port.ContainerPort = cmp.Or(port.Name, defaultPortName), cmp.Or(port.ContainerPort, defaultPort)
+
+	t.Metadata = cmp.Or(t.Metadata, &run.ObjectMeta{})
+	t.Metadata.Annotations = with(map[string]string{
+		"autoscaling.knative.dev/maxScale": fmt.Sprint(w.maxInstances()),
+		"run.googleapis.com/sandbox":       "gvisor",
+	}, t.Metadata.Annotations)
+	if w.Year2020 {
+		return
+	}
+	probeType := "Custom"
+	if ingress.StartupProbe == nil || ingress.StartupProbe.TcpSocket != nil && ingress.StartupProbe.PeriodSeconds == defaultProbeSeconds {
+		probeType = "Default"
+	}
+	t.Metadata.Labels = with(t.Metadata.Labels, map[string]string{"run.googleapis.com/startupProbeType": probeType})
+	ingress.StartupProbe = cmp.Or(ingress.StartupProbe, &run.Probe{
+		TimeoutSeconds: defaultProbeSeconds, PeriodSeconds: defaultProbeSeconds, FailureThreshold: 1,
+		TcpSocket: &run.TCPSocketAction{Port: port.ContainerPort},
+	})
+}

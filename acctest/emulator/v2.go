@@ -1,0 +1,127 @@
+package emulator
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"cloud.google.com/go/run/apiv2/runpb"
+	"google.golang.org/genproto/googleapis/api"
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+)
+
+var v2Names = map[Kind]struct{ collection, message string }{
+	Service:    {"services", "Service"},
+	Job:        {"jobs", "Job"},
+	WorkerPool: {"workerPools", "WorkerPool"},
+}
+
+func (w write) fullName() string {
+	return fmt.Sprintf("projects/%s/locations/%s/%s/%s", w.ref.Project, w.ref.Location, v2Names[w.ref.Kind].collection, w.ref.Name)
+}
+
+// decodeV2 refuses unknown fields and enum values, as the API does.
+func decodeV2(body []byte, message proto.Message) error {
+	if err := protojson.Unmarshal(body, message); err != nil {
+		return invalid("Invalid JSON payload received: %v", err)
+	}
+	return nil
+}
+
+func encodeV2(message proto.Message) ([]byte, error) {
+	dropZeros(message.ProtoReflect())
+	spaced, err := protojson.Marshal(message)
+	if err != nil {
+		return nil, err
+	}
+	var compact bytes.Buffer
+	err = json.Compact(&compact, spaced)
+	return compact.Bytes(), err
+}
+
+// dropZeros clears the optional scalars that protojson would print though they
+// are zero. A job's maxRetries stays, since its default is not zero.
+func dropZeros(message protoreflect.Message) {
+	message.Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
+		switch {
+		case field.IsMap():
+		case field.Message() != nil && field.IsList():
+			for i := range value.List().Len() {
+				dropZeros(value.List().Get(i).Message())
+			}
+		case field.Message() != nil:
+			dropZeros(value.Message())
+		case !field.IsList() && field.Name() != "max_retries" && value.Equal(field.Default()):
+			message.Clear(field)
+		}
+		return true
+	})
+}
+
+func (w write) reviseV2(name string, template proto.Message) (revisions, error) {
+	encoded, err := encodeV2(template)
+	if err != nil {
+		return nil, err
+	}
+	return w.revise(name, encoded)
+}
+
+var reservedNamespaces = []string{"run.googleapis.com", "cloud.googleapis.com", "serving.knative.dev", "autoscaling.knative.dev"}
+
+func isReserved(key string) bool {
+	namespace, _, qualified := strings.Cut(key, "/")
+	return qualified && slices.Contains(reservedNamespaces, namespace)
+}
+
+type labelled interface {
+	GetLabels() map[string]string
+	GetAnnotations() map[string]string
+}
+
+func checkKeys(resource, template labelled) error {
+	for _, keys := range []map[string]string{resource.GetLabels(), resource.GetAnnotations(), template.GetLabels(), template.GetAnnotations()} {
+		for key := range keys {
+			if isReserved(key) {
+				return invalid("System labels and annotations are not supported in v2: %q.", key)
+			}
+		}
+	}
+	return nil
+}
+
+// matureStage supposes that the features in use need one stage less than was asked for.
+func matureStage(sent api.LaunchStage) api.LaunchStage {
+	if sent == api.LaunchStage_ALPHA {
+		return api.LaunchStage_BETA
+	}
+	return api.LaunchStage_GA
+}
+
+// admitContainers checks containers and volumes, and fills in what all three kinds share.
+func (w write) admitContainers(containers []*runpb.Container, volumes []*runpb.Volume) error {
+	unmounted, err := checkContainers(each(containers, func(c *runpb.Container) container {
+		return container{c.Name, c.Image, each(c.Env, (*runpb.EnvVar).GetName), each(c.VolumeMounts, (*runpb.VolumeMount).GetName)}
+	}), each(volumes, (*runpb.Volume).GetName))
+	if err != nil {
+		return err
+	}
+	if unmounted {
+		containers[0].VolumeMounts = append(containers[0].VolumeMounts, &runpb.VolumeMount{Name: cloudSQLVolume, MountPath: cloudSQLPath})
+	}
+	cloudSQLLast(volumes, (*runpb.Volume).GetName)
+	for _, c := range containers {
+		cloudSQLLast(c.VolumeMounts, (*runpb.VolumeMount).GetName)
+		c.Resources = cmp.Or(c.Resources, &runpb.ResourceRequirements{CpuIdle: w.ref.Kind == Service})
+		c.Resources.Limits = w.limits(c.Resources.Limits)
+	}
+	return nil
+}
+
+func readyV2() *runpb.Condition {
+	return &runpb.Condition{Type: "Ready", State: runpb.Condition_CONDITION_SUCCEEDED}
+}

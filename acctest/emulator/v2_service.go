@@ -1,0 +1,72 @@
+package emulator
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"cloud.google.com/go/run/apiv2/runpb"
+	"google.golang.org/protobuf/types/known/durationpb"
+	"google.golang.org/protobuf/types/known/timestamppb"
+)
+
+func (w write) service(body []byte) ([]byte, revisions, error) {
+	s := &runpb.Service{}
+	if err := decodeV2(body, s); err != nil {
+		return nil, nil, err
+	}
+	t := s.GetTemplate()
+	if err := errors.Join(w.checkVersion(s.Etag), checkKeys(s, t), w.admitContainers(t.GetContainers(), t.GetVolumes())); err != nil {
+		return nil, nil, err
+	}
+	w.fillServiceTemplate(t)
+	revisions, err := w.reviseV2(t.Revision, t)
+	if err != nil {
+		return nil, nil, err
+	}
+
+	if len(s.Traffic) == 0 {
+		s.Traffic = []*runpb.TrafficTarget{{Type: runpb.TrafficTargetAllocationType_TRAFFIC_TARGET_ALLOCATION_TYPE_LATEST, Percent: 100}}
+	}
+	if err := revisions.checkShares(each(s.Traffic, func(t *runpb.TrafficTarget) share { return share{t.Revision, int64(t.Percent)} })); err != nil {
+		return nil, nil, err
+	}
+	s.TrafficStatuses = each(s.Traffic, func(t *runpb.TrafficTarget) *runpb.TrafficTargetStatus {
+		return &runpb.TrafficTargetStatus{Type: t.Type, Revision: t.Revision, Percent: t.Percent, Tag: t.Tag}
+	})
+	s.Ingress = cmp.Or(s.Ingress, runpb.IngressTraffic_INGRESS_TRAFFIC_ALL)
+	s.LaunchStage = matureStage(s.LaunchStage)
+	s.Scaling = cmp.Or(s.Scaling, &runpb.ServiceScaling{})
+	if s.Scaling.ScalingMode != runpb.ServiceScaling_MANUAL {
+		s.Scaling.MaxInstanceCount = cmp.Or(s.Scaling.MaxInstanceCount, w.maxInstances())
+	}
+
+	s.Name, s.Uid, s.Etag = w.fullName(), w.uid(), version(w.generation())
+	s.Generation, s.ObservedGeneration = w.generation(), w.generation()
+	s.CreateTime, s.UpdateTime = timestamppb.New(created), timestamppb.New(w.now())
+	s.Creator, s.LastModifier, s.TerminalCondition = caller, caller, readyV2()
+	s.LatestCreatedRevision = s.Name + "/revisions/" + revisions.latest()
+	s.LatestReadyRevision = s.LatestCreatedRevision
+	s.Uri, s.Urls = w.url(), []string{w.url()}
+	stored, err := encodeV2(s)
+	return stored, revisions, err
+}
+
+func (w write) fillServiceTemplate(t *runpb.RevisionTemplate) {
+	t.Timeout = cmp.Or(t.Timeout, &durationpb.Duration{Seconds: defaultTimeoutSeconds})
+	t.MaxInstanceRequestConcurrency = cmp.Or(t.MaxInstanceRequestConcurrency, defaultConcurrency)
+	t.ServiceAccount = cmp.Or(t.ServiceAccount, DefaultServiceAccount)
+	t.Scaling = cmp.Or(t.Scaling, &runpb.RevisionScaling{})
+	t.Scaling.MaxInstanceCount = cmp.Or(t.Scaling.MaxInstanceCount, w.maxInstances())
+
+	ingress := t.Containers[max(0, slices.IndexFunc(t.Containers, func(c *runpb.Container) bool { return len(c.Ports) > 0 }))]
+	if len(ingress.Ports) == 0 {
+		ingress.Ports = []*runpb.ContainerPort{{}}
+	}
+	port := ingress.Ports[0]
+	port.Name, port.ContainerPort = cmp.Or(port.Name, defaultPortName), cmp.Or(port.ContainerPort, defaultPort)
+	ingress.StartupProbe = cmp.Or(ingress.StartupProbe, &runpb.Probe{
+		TimeoutSeconds: defaultProbeSeconds, PeriodSeconds: defaultProbeSeconds, FailureThreshold: 1,
+		ProbeType: &runpb.Probe_TcpSocket{TcpSocket: &runpb.TCPSocketAction{Port: port.ContainerPort}},
+	})
+}

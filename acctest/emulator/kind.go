@@ -40,6 +40,7 @@ var shapes = map[Kind]shape{
 //
 //	containers..., volumes..., revision
 //	image, env.NAME                        of the first container
+//	secret.NAME                            the version of the secret behind that variable
 //	label.KEY, annotation.KEY              KEY may hold dots
 //	template.label.KEY, template.annotation.KEY
 //
@@ -54,6 +55,9 @@ func (k Kind) Path(path string) string {
 		return s.runtime + "containers.0.image"
 	case "env":
 		return s.runtime + `containers.0.env.#(name=="` + rest + `").value`
+	case "secret":
+		_, version := k.secretFields()
+		return s.runtime + `containers.0.env.#(name=="` + rest + `").` + version
 	case "revision":
 		return s.revision
 	case "label", "annotation":
@@ -67,3 +71,11 @@ func (k Kind) Path(path string) string {
 }
 
 func (k Kind) isV2() bool { return k == Service || k == Job || k == WorkerPool }
+
+// secretFields returns where a variable keeps its secret's name and version.
+func (k Kind) secretFields() (name, version string) {
+	if k.isV2() {
+		return "valueSource.secretKeyRef.secret", "valueSource.secretKeyRef.version"
+	}
+	return "valueFrom.secretKeyRef.name", "valueFrom.secretKeyRef.key"
+}

@@ -26,8 +26,8 @@ func (e *Emulator) Create(ref Ref, body []byte) error {
 type Change struct {
 	// Path is read as by Kind.Path. A list's entry is named by its index, or -1 to append.
 	Path string
-	// JSON is the new value; empty removes it. For env.NAME, an object stands for
-	// the variable's other fields, such as a reference to a secret.
+	// JSON is the new value; empty removes it. secret.NAME refers to a secret
+	// named as the variable is, in lower case.
 	JSON string
 }
 
@@ -100,31 +100,36 @@ func (d *draft) setRaw(path, value string) {
 
 func (d *draft) apply(changes []Change) {
 	for _, change := range changes {
-		if name, ok := strings.CutPrefix(change.Path, "env."); ok {
-			d.setEnv(name, change.JSON)
+		head, name, _ := strings.Cut(change.Path, ".")
+		if head != "env" && head != "secret" {
+			d.setRaw(change.Path, change.JSON)
 			continue
 		}
-		d.setRaw(change.Path, change.JSON)
+		variable := d.variablePath(name)
+		if change.JSON == "" {
+			d.setRaw(variable, "")
+			continue
+		}
+		d.setRaw(variable, `{"name":`+Quote(name)+`}`)
+		if head == "env" {
+			d.setRaw(variable+".value", change.JSON)
+			continue
+		}
+		secret, version := d.ref.Kind.secretFields()
+		d.set(variable+"."+secret, strings.ToLower(name))
+		d.setRaw(variable+"."+version, change.JSON)
 	}
 }
 
-func (d *draft) setEnv(name, value string) {
+// variablePath returns where a variable of the first container is, or would be appended.
+func (d *draft) variablePath(name string) string {
 	const env = "containers.0.env"
 	variables := d.get(env).Array()
 	i := slices.IndexFunc(variables, func(v gjson.Result) bool { return v.Get("name").Str == name })
 	if i < 0 {
 		i = len(variables)
 	}
-	path := fmt.Sprintf("%s.%d", env, i)
-	if value == "" {
-		d.setRaw(path, "")
-		return
-	}
-	if !gjson.Parse(value).IsObject() {
-		value = `{"value":` + value + `}`
-	}
-	d.setRaw(path, value)
-	d.set(path+".name", name)
+	return fmt.Sprintf("%s.%d", env, i)
 }
 
 // Quote returns a string as JSON, for a Change.

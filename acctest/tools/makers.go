@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -62,6 +63,10 @@ func (m makers) fetchHashiCorp(ctx context.Context, tool Tool, dir string) error
 		ArmoredPublicKey: m.hashiCorpKey,
 	}
 	_, err = release.Install(ctx)
+	if errors.Is(err, fs.ErrNotExist) {
+		// hc-install unpacks no archive that fails its checksum, but reports only the missing file.
+		return fmt.Errorf("checksum mismatch, or an archive without the executable: %w", err)
+	}
 	return err
 }
 

@@ -70,3 +70,30 @@ func (r Repository) packageDir(entry lockfile.Entry) string {
 	}
 	return native
 }
+
+// Leftovers returns the runshim packages that init left behind when the lock
+// file moved on to another version or host, as pins without hashes.
+func (r Repository) Leftovers() []Pin {
+	var pins []Pin
+	for _, provider := range Providers() {
+		matches, _ := fs.Glob(os.DirFS(r.ProvidersDir()), "*/hashicorp/"+string(provider)+"/*/*")
+		for _, match := range matches {
+			pkg := Package{provider, filepath.Join(r.ProvidersDir(), filepath.FromSlash(match))}
+			if slices.ContainsFunc(r.Pins, func(p Pin) bool { return p.Package == pkg }) || !pkg.IsRunshim() {
+				continue
+			}
+			parts := strings.Split(match, "/")
+			address := lockfile.Address{Host: parts[0], Namespace: parts[1], Type: parts[2]}
+			pins = append(pins, Pin{lockfile.Entry{Address: address, Version: parts[3]}, pkg})
+		}
+	}
+	return pins
+}
+
+// RequirePins returns an error if the lock file names no provider that runshim wraps.
+func (r Repository) RequirePins() error {
+	if len(r.Pins) > 0 {
+		return nil
+	}
+	return fmt.Errorf("%s pins neither hashicorp/google nor hashicorp/google-beta: run `terraform init` or `tofu init` in a root module that uses one", r.LockPath())
+}

@@ -1,0 +1,40 @@
+// Package override points a CLI at providers of runshim's choice for the
+// length of one command, through dev_overrides in a temporary configuration.
+package override
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"runshim/internal/install"
+	"runshim/internal/tfcli"
+)
+
+// Environ writes config with the overrides in dirs to a new file at path, and
+// returns this process's environment with that file selected.
+func Environ(path string, config tfcli.Config, dirs map[string]string) ([]string, error) {
+	if err := os.WriteFile(path, config.WithOverrides(dirs), 0o600); err != nil {
+		return nil, err
+	}
+	return Setenv(os.Environ(), tfcli.ConfigVariable, path), nil
+}
+
+// Setenv returns env with one value for name.
+func Setenv(env []string, name, value string) []string {
+	env = slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return strings.HasPrefix(entry, name+"=") })
+	return append(env, name+"="+value)
+}
+
+// Link makes the program at target available as path, by a copy where links
+// are not allowed.
+func Link(path, target string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	if os.Symlink(target, path) == nil {
+		return nil
+	}
+	return install.CopyFile(path, target, 0o700)
+}

@@ -1,0 +1,50 @@
+//go:build unix
+
+package override
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"runshim/internal/tfcli"
+)
+
+// become replaces the process. A parent that relayed signals would deliver
+// Ctrl-C twice, which Terraform takes as an order to quit without saving state.
+func become(program string, argv, env []string) (int, error) {
+	return 0, fmt.Errorf("cannot run %s: %w", program, syscall.Exec(program, argv, env))
+}
+
+// reenter undoes interpose's changes, unless the wrapper has made its own, and
+// hands the command to `runshim run`.
+const reenter = `#!/bin/sh
+bin=%s
+PATH=${PATH#"$bin":}
+if [ "$TF_CLI_CONFIG_FILE" = %s ]; then TF_CLI_CONFIG_FILE=%s; fi
+exec %s run -- %s "$@"
+`
+
+// interpose puts stand-ins for the CLIs first on PATH, so that an init started
+// by a wrapper (make, a script) is left alone as a direct one is.
+func interpose(env []string, dir, binary, configPath string) ([]string, error) {
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		return nil, err
+	}
+	for _, flavor := range []tfcli.Flavor{tfcli.Terraform, tfcli.OpenTofu} {
+		program, err := exec.LookPath(string(flavor))
+		if err != nil {
+			continue
+		}
+		script := fmt.Sprintf(reenter, quote(dir), quote(configPath), quote(os.Getenv(tfcli.ConfigVariable)), quote(binary), quote(program))
+		if err := os.WriteFile(filepath.Join(dir, string(flavor)), []byte(script), 0o700); err != nil {
+			return nil, err
+		}
+	}
+	return Setenv(env, "PATH", dir+":"+os.Getenv("PATH")), nil
+}
+
+func quote(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }

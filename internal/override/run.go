@@ -1,0 +1,75 @@
+package override
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"runshim/internal/locate"
+	"runshim/internal/scratch"
+	"runshim/internal/tfcli"
+)
+
+// Run runs argv with the runshim at binary in place of google and google-beta,
+// and returns its exit status. On Unix the process becomes the command, so Run
+// returns only if it cannot start.
+func Run(argv []string, binary string) (int, error) {
+	program, err := exec.LookPath(argv[0])
+	if err != nil {
+		return 0, fmt.Errorf("cannot run %s (check its name and PATH): %w", argv[0], err)
+	}
+	command := tfcli.ParseCommand(argv)
+	flavor, direct := tfcli.FlavorOf(argv[0])
+	if direct && command.Installs() {
+		return become(program, argv, os.Environ())
+	}
+
+	// A wrapper may work elsewhere, so a missing lock file is for the provider to report.
+	repo, _ := locate.Open(command.Dir())
+	if !direct {
+		flavor = tfcli.Pick(repo.Pins)
+	}
+	config, err := tfcli.LoadConfig(flavor)
+	if err != nil {
+		return 0, err
+	}
+	dir, err := scratch.New()
+	if err != nil {
+		return 0, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+
+	dirs, err := linkProviders(filepath.Join(dir, "providers"), binary, repo.Pins)
+	if err != nil {
+		return 0, err
+	}
+	configPath := filepath.Join(dir, "cli.tfrc")
+	env, err := Environ(configPath, config, dirs)
+	if err != nil {
+		return 0, err
+	}
+	if !direct {
+		if env, err = interpose(env, filepath.Join(dir, "bin"), binary, configPath); err != nil {
+			return 0, err
+		}
+	}
+	return become(program, argv, env)
+}
+
+// linkProviders offers binary as each provider in dir, and returns the overrides for it.
+func linkProviders(dir, binary string, pins []locate.Pin) (map[string]string, error) {
+	dirs := map[string]string{}
+	for _, provider := range locate.Providers() {
+		if err := Link(filepath.Join(dir, provider.FileName()), binary); err != nil {
+			return nil, err
+		}
+		dirs["hashicorp/"+string(provider)] = dir // each CLI supplies its own host
+	}
+	for _, pin := range pins {
+		if !pin.Mirrored() {
+			dirs[pin.Address.String()] = dir
+		}
+	}
+	return dirs, nil
+}

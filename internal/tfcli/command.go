@@ -1,0 +1,47 @@
+package tfcli
+
+import (
+	"cmp"
+	"strings"
+)
+
+// Command is a CLI's command line, split at the subcommand.
+type Command struct {
+	Program    string
+	Global     []string // options before the subcommand
+	Subcommand string
+	Args       []string
+}
+
+// ParseCommand splits argv, which must not be empty.
+func ParseCommand(argv []string) Command {
+	command := Command{Program: argv[0]}
+	for i, arg := range argv[1:] {
+		if !strings.HasPrefix(arg, "-") {
+			command.Subcommand, command.Args = arg, argv[i+2:]
+			break
+		}
+		command.Global = append(command.Global, arg)
+	}
+	return command
+}
+
+// Dir is the root module that the command works in.
+func (c Command) Dir() string {
+	var dir string
+	for _, option := range c.Global {
+		if value, ok := strings.CutPrefix(option, "-chdir="); ok {
+			dir = value
+		}
+	}
+	return cmp.Or(dir, ".")
+}
+
+// Installs reports whether the command selects and fetches providers, and so
+// must not see a development override.
+func (c Command) Installs() bool {
+	if c.Subcommand == "providers" && len(c.Args) > 0 {
+		return c.Args[0] == "lock" || c.Args[0] == "mirror"
+	}
+	return c.Subcommand == "init"
+}

@@ -53,7 +53,7 @@ func (r Resource) annotation(v cty.Value) cty.Value {
 }
 
 func (r Resource) listed(annotation cty.Value) (ignore.List, error) {
-	if !r.enabled(ignoreRule) {
+	if !r.Ignores() {
 		return nil, nil
 	}
 	return ignore.Parse(text(annotation))

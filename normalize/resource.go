@@ -53,11 +53,14 @@ func applySteps(r Rule) []step { return r.apply }
 
 func (r Resource) change(prior, config, next cty.Value) change {
 	c := change{shape: shapes[r.Type], prior: prior, config: config, next: next, planTime: prior, live: prior}
-	if r.enabled(ignoreRule) {
+	if r.Ignores() {
 		c.ignore = r.Ignore
 	}
 	return c
 }
+
+// Ignores reports whether ignore lists count.
+func (r Resource) Ignores() bool { return r.enabled(ignoreRule) }
 
 func (r Resource) enabled(rule Rule) bool { return !slices.Contains(r.Disabled, rule.Name) }
 

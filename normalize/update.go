@@ -17,7 +17,7 @@ type Update struct {
 // KeepsLive reports whether an update must send values of the live object, and
 // so must not go ahead without reading it.
 func (r Resource) KeepsLive() bool {
-	return r.enabled(ignoreRule) && r.Ignore.KeepsValues()
+	return r.Ignores() && r.Ignore.KeepsValues()
 }
 
 // WantsLive reports whether Apply has a use for the live object.

@@ -1,0 +1,16 @@
+package shim
+
+import "context"
+
+// configure reports broken settings: once, and before anything is planned.
+func (s *server) configure(ctx context.Context, request frame) (frame, error) {
+	if _, err := s.settings(); err != nil {
+		return badSettings(configure, err), nil
+	}
+	return s.invoke(ctx, configure, request)
+}
+
+func badSettings(call string, err error) frame {
+	reply, _ := failure(call, "runshim cannot use its settings", err.Error())
+	return reply
+}

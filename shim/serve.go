@@ -1,0 +1,108 @@
+// Package shim is the provider that Terraform launches: a protocol 5 server
+// that forwards every call to upstream, and passes Plan, Read and Apply of
+// Cloud Run resources through the rules.
+package shim
+
+import (
+	"io"
+	"math"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/hashicorp/go-plugin"
+	"google.golang.org/grpc"
+
+	"runshim/internal/locate"
+	"runshim/internal/settings"
+	"runshim/internal/upstream"
+)
+
+// startTimeout is as long as Terraform itself waits for a provider.
+const startTimeout = time.Minute
+
+// Launched reports whether Terraform started this process as a provider.
+func Launched() bool {
+	return os.Getenv(upstream.Handshake.MagicCookieKey) == upstream.Handshake.MagicCookieValue
+}
+
+// Serve answers Terraform until it is done or gone. The name that the program
+// was launched by says which upstream it wraps.
+func Serve(argv0 string) {
+	// go-plugin is about to replace os.Stderr, and Terraform looks for logs and
+	// panics in the real one.
+	newServer(argv0, os.Stderr, startTimeout).serve()
+}
+
+// A server stands in front of one upstream process, and so serves one provider
+// configuration.
+type server struct {
+	log         hclog.Logger
+	upstream    func() (*child, error)
+	settings    func() (settings.Settings, error)
+	schema      schemas
+	explanation *explanations
+}
+
+// A child is upstream's process with its cache.
+type child struct {
+	*upstream.Process
+	cache *upstream.Cache
+}
+
+func newServer(argv0 string, stderr io.Writer, timeout time.Duration) *server {
+	s := &server{
+		log:      hclog.New(&hclog.LoggerOptions{Name: "runshim", Level: hclog.Debug, Output: stderr, JSONFormat: true}),
+		settings: sync.OnceValues(func() (settings.Settings, error) { return settings.Load(".") }),
+	}
+	s.upstream = sync.OnceValues(func() (*child, error) {
+		binary, err := locate.Upstream(argv0)
+		if err != nil {
+			return nil, err
+		}
+		s.log.Debug("runshim starts upstream", "binary", binary)
+		cache := upstream.OpenCache(binary)
+		return &child{upstream.Start(binary, stderr, timeout), cache}, nil
+	})
+	if explainWanted() {
+		s.explanation = &explanations{}
+	}
+	return s
+}
+
+func (s *server) serve() {
+	// Upstream starts while Terraform shakes hands with runshim.
+	go func() { _, _ = s.upstream() }()
+
+	closeOnce := sync.OnceFunc(s.close)
+	defer closeOnce()
+	go func(parent int) {
+		awaitExit(parent)
+		closeOnce()
+		os.Exit(1)
+	}(os.Getppid())
+
+	plugin.Serve(&plugin.ServeConfig{
+		HandshakeConfig: upstream.Handshake,
+		Plugins:         upstream.Plugins,
+		Logger:          s.log,
+		GRPCServer: func(opts []grpc.ServerOption) *grpc.Server {
+			return grpc.NewServer(append(opts,
+				grpc.UnknownServiceHandler(s.handle),
+				grpc.ForceServerCodecV2(frameCodec),
+				grpc.MaxRecvMsgSize(math.MaxInt32),
+				grpc.MaxSendMsgSize(math.MaxInt32),
+				grpc.InitialWindowSize(upstream.Window),
+				grpc.InitialConnWindowSize(upstream.Window),
+			)...)
+		},
+	})
+}
+
+func (s *server) close() {
+	if child, err := s.upstream(); err == nil {
+		child.Close()
+	}
+	s.schema.storing.Wait()
+}

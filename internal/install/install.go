@@ -94,7 +94,7 @@ func (in Installer) one(pin locate.Pin, change func(slot) (Outcome, error)) (Out
 
 func (s slot) install(binary string) (Outcome, error) {
 	pkg := s.pin.Package
-	upstream, err := s.pin.Upstream()
+	upstream, err := s.upstream()
 	if err != nil {
 		return "", err
 	}
@@ -119,7 +119,7 @@ func (s slot) uninstall() (Outcome, error) {
 	if !s.pin.Package.IsRunshim() {
 		return NotInstalled, s.forgetLink()
 	}
-	upstream, err := s.pin.Upstream()
+	upstream, err := s.upstream()
 	if err != nil {
 		return "", err
 	}
@@ -133,4 +133,14 @@ func (s slot) uninstall() (Outcome, error) {
 		return "", err
 	}
 	return Removed, s.forgetLink()
+}
+
+// upstream returns the verified upstream package, and sees to it that the lock
+// file will still permit it once the runshim package around it is withdrawn.
+func (s slot) upstream() (locate.Package, error) {
+	upstream, err := s.pin.Upstream()
+	if err == nil && upstream != s.pin.Package {
+		_, err = s.permit(upstream)
+	}
+	return upstream, err
 }

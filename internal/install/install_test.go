@@ -126,6 +126,11 @@ func TestInstallRepairs(t *testing.T) {
 			rt.Upstream(t, slot, rt.Google, pinned)
 			rt.Write(t, r.LockPath(), strings.Replace(lock, `    "zh:`, `    "`+rt.Hash(t, slot)+"\",\n    \"zh:", 1))
 		},
+		"init made a new lock file for that": func(t *testing.T, r *rt.Repo, slot, _ string) {
+			rt.Upstream(t, slot, rt.Google, pinned)
+			rt.Must(t, os.Remove(r.LockPath()))
+			r.Lock(rt.Google, pinned, rt.Hash(t, slot))
+		},
 		"a CI cache dropped the modes": func(t *testing.T, _ *rt.Repo, slot, _ string) {
 			rt.Must(t, os.Chmod(filepath.Join(slot, "upstream", "terraform-provider-google_v7.0.0_x5"), 0o644))
 		},

@@ -55,7 +55,7 @@ func (s slot) replace(build func(dir string) error) error {
 		func() error { return os.MkdirAll(s.work, 0o755) },
 		func() error { return build(s.path(partial)) },
 		func() error { return os.Rename(s.path(partial), s.path(incoming)) },
-		func() error { _, err := s.permit(s.pin.Package.At(s.path(incoming))); return err },
+		s.permitIncoming,
 		func() error { return os.Rename(s.pin.Package.Dir, s.path(outgoing)) },
 		func() error { return os.Rename(s.path(incoming), s.pin.Package.Dir) },
 	}
@@ -105,11 +105,17 @@ func (s slot) discard(pkg locate.Package) error {
 	return s.step(os.RemoveAll(s.path(partial)))
 }
 
-// permit adds a runshim package's hash to the lock file, and reports whether it was missing.
-func (s slot) permit(pkg locate.Package) (bool, error) {
+func (s slot) permitIncoming() error {
+	pkg := s.pin.Package.At(s.path(incoming))
 	if !pkg.IsRunshim() {
-		return false, nil
+		return nil // upstream is permitted already
 	}
+	_, err := s.permit(pkg)
+	return err
+}
+
+// permit adds a package's hash to the lock file, and reports whether it was missing.
+func (s slot) permit(pkg locate.Package) (bool, error) {
 	hash, err := pkg.Hash()
 	if err != nil {
 		return false, err

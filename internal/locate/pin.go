@@ -2,6 +2,7 @@ package locate
 
 import (
 	"fmt"
+	"slices"
 
 	"runshim/internal/lockfile"
 )
@@ -21,6 +22,8 @@ func (p Provider) MirrorAddress() lockfile.Address {
 type Pin struct {
 	lockfile.Entry
 	Package Package
+	// OpenTofu is set if the lock file is OpenTofu's, by its heading or this entry's host.
+	OpenTofu bool
 }
 
 func (p Pin) String() string { return p.Address.String() + " " + p.Version }
@@ -30,7 +33,7 @@ func (p Pin) Mirrored() bool { return p.Address == p.Package.Provider.MirrorAddr
 
 // Init is the command that installs the pin.
 func (p Pin) Init() string {
-	if p.Address.Host == OpenTofuHost {
+	if p.OpenTofu {
 		return "tofu init"
 	}
 	return "terraform init"
@@ -49,18 +52,17 @@ func (p Pin) Upstream() (Package, error) {
 			return Package{}, fmt.Errorf("%s holds runshim but no upstream provider: delete that directory and run `%s`", p.Package.Dir, p.Init())
 		}
 	}
-	// The lock file knows a mirrored package only as a whole.
-	locked := upstream
-	if p.Mirrored() {
-		locked = p.Package
+	// The lock file may know only the whole: so it is with a mirrored package,
+	// and after init has unpacked upstream over runshim and locked the result.
+	for _, locked := range slices.Compact([]Package{upstream, p.Package}) {
+		hash, err := locked.Hash()
+		if err != nil {
+			return Package{}, err
+		}
+		if p.Accepts(hash) {
+			return upstream, nil
+		}
 	}
-	hash, err := locked.Hash()
-	if err != nil {
-		return Package{}, err
-	}
-	if !p.Accepts(hash) {
-		return Package{}, fmt.Errorf("%s matches none of the lock file's hashes for %s, so it was altered or is locked for other platforms only: delete %s and run `%s`",
-			locked.Dir, p, p.Package.Dir, p.Init())
-	}
-	return upstream, nil
+	return Package{}, fmt.Errorf("the package of %s matches none of the lock file's hashes, so it was altered or is locked for other platforms only: delete %s and run `%s`",
+		p, p.Package.Dir, p.Init())
 }

@@ -38,11 +38,13 @@ func Open(dir string) (Repository, error) {
 	if err != nil {
 		return Repository{}, fmt.Errorf("cannot read the lock file (restore it, or delete it and run `init`): %w", err)
 	}
+	heading, _, _ := strings.Cut(string(lock.Bytes()), "\n")
 	for _, entry := range lock.Entries {
 		provider := Provider(entry.Address.Type)
 		ours := entry.Address.Namespace == "hashicorp" || entry.Address == provider.MirrorAddress()
 		if ours && slices.Contains(Providers(), provider) {
-			repo.Pins = append(repo.Pins, Pin{entry, Package{provider, repo.packageDir(entry)}})
+			tofu := entry.Address.Host == OpenTofuHost || strings.Contains(heading, `"tofu init"`)
+			repo.Pins = append(repo.Pins, Pin{entry, Package{provider, repo.packageDir(entry)}, tofu})
 		}
 	}
 	return repo, nil
@@ -84,7 +86,7 @@ func (r Repository) Leftovers() []Pin {
 			}
 			parts := strings.Split(match, "/")
 			address := lockfile.Address{Host: parts[0], Namespace: parts[1], Type: parts[2]}
-			pins = append(pins, Pin{lockfile.Entry{Address: address, Version: parts[3]}, pkg})
+			pins = append(pins, Pin{lockfile.Entry{Address: address, Version: parts[3]}, pkg, address.Host == OpenTofuHost})
 		}
 	}
 	return pins

@@ -135,21 +135,26 @@ func TestABrokenFileIsNamedAndNotQuoted(t *testing.T) {
 
 func TestPick(t *testing.T) {
 	for _, c := range []struct {
-		host, onPath string
-		want         Flavor
+		heading, address, onPath string
+		want                     Flavor
 	}{
-		{locate.TerraformHost, "terraform tofu", Terraform},
-		{locate.OpenTofuHost, "terraform tofu", OpenTofu},
-		{locate.OpenTofuHost, "", OpenTofu},
-		{locate.OpenTofuHost, "terraform", Terraform},
-		{"runshim.local", "tofu", OpenTofu},
+		{"", rt.Google, "terraform tofu", Terraform},
+		{"", rt.Tofu, "terraform tofu", OpenTofu},
+		{"", rt.Tofu, "", OpenTofu},
+		{"", rt.Tofu, "terraform", Terraform},
+		{"", rt.Mirrored, "tofu", OpenTofu},
+		{`# Maintained by "tofu init".`, rt.Mirrored, "terraform tofu", OpenTofu},
 	} {
-		dir := t.TempDir()
-		t.Setenv("PATH", dir)
+		r := rt.New(t)
+		rt.Write(t, r.LockPath(), c.heading+"\n")
+		r.Lock(c.address, "7.0.0", "h1:any")
+		repo, err := locate.Open(r.Dir)
+		rt.Must(t, err)
+		t.Setenv("PATH", r.Dir)
 		for name := range strings.FieldsSeq(c.onPath) {
-			rt.Must(t, os.WriteFile(filepath.Join(dir, name), nil, 0o755))
+			rt.Must(t, os.WriteFile(name, nil, 0o755))
 		}
-		if got := Pick([]locate.Pin{{Entry: lockfile.Entry{Address: lockfile.Address{Host: c.host}}}}); got != c.want {
+		if got := Pick(repo.Pins); got != c.want {
 			t.Errorf("%+v: got %s", c, got)
 		}
 	}

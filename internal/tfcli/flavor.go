@@ -20,11 +20,11 @@ const (
 	OpenTofu  Flavor = "tofu"
 )
 
-// Pick returns the CLI whose registry the pins name (Terraform if they do not
-// tell), or the other one if only that is on PATH.
+// Pick returns the CLI that wrote the pins (Terraform if they do not tell), or
+// the other one if only that is on PATH.
 func Pick(pins []locate.Pin) Flavor {
 	first, second := Terraform, OpenTofu
-	if slices.ContainsFunc(pins, func(p locate.Pin) bool { return p.Address.Host == locate.OpenTofuHost }) {
+	if slices.ContainsFunc(pins, func(p locate.Pin) bool { return p.OpenTofu }) {
 		first, second = second, first
 	}
 	if !first.onPath() && second.onPath() {

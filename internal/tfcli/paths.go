@@ -61,10 +61,17 @@ func (f Flavor) PluginDir() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return filepath.Join(f.ownDir(home), "plugins"), nil
+	if dir := f.ownDir(home); dir != f.xdgDir() {
+		return filepath.Join(dir, "plugins"), nil
+	}
+	// Creating ~/.terraform.d would hide OpenTofu's saved credentials from it.
+	if runtime.GOOS == "darwin" {
+		return filepath.Join(home, "Library", "Application Support", "io.terraform", "plugins"), nil
+	}
+	return filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "terraform", "plugins"), nil
 }
 
-// ownDir holds further configuration files, saved credentials and plugins.
+// ownDir holds further configuration files, saved credentials among them.
 func (f Flavor) ownDir(home string) string {
 	if runtime.GOOS == "windows" {
 		return filepath.Join(home, "terraform.d")

@@ -6,20 +6,14 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-
-	"runshim/internal/version"
 )
 
 // Main runs the command line, given without the program's name, and returns
 // the exit status: 0, 1 for a failure, 2 for wrong usage.
 func Main(args []string) int { return execute(args, os.Stdout, os.Stderr) }
-
-// usageError is a mistake in the command line that a command finds by itself.
-type usageError struct{ error }
 
 // exitStatus ends the program with this status and no further message.
 type exitStatus int
@@ -28,15 +22,12 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 
 func execute(args []string, stdout, stderr io.Writer) int {
 	var chdir string
-	parsed := false // cobra's own errors, all about usage, come before any hook
+	parsed := false // errors in options and arguments come before any hook
 	root := rootCommand()
 	root.PersistentFlags().StringVar(&chdir, "chdir", "", "switch to the root module in `DIR` first (also -chdir=DIR)")
 	root.PersistentPreRunE = func(*cobra.Command, []string) error {
 		parsed = true
-		if chdir == "" {
-			return nil
-		}
-		return os.Chdir(chdir)
+		return enter(chdir)
 	}
 	root.SetArgs(doubleDashes(args))
 	root.SetOut(stdout)
@@ -50,7 +41,7 @@ func execute(args []string, stdout, stderr io.Writer) int {
 		return int(status)
 	}
 	root.PrintErrln("Error:", strings.TrimSpace(err.Error()))
-	if _, usage := errors.AsType[usageError](err); usage || !parsed {
+	if !parsed {
 		root.PrintErrf("Run `%s --help` for usage.\n", cmd.CommandPath())
 		return 2
 	}
@@ -67,40 +58,25 @@ provider that a repository pins, so that Cloud Run plans show real changes only.
   runshim compare      # what would change? Alters nothing
   runshim install      # from now on, plans here go through runshim
   runshim uninstall    # and back`,
-		Version:       version.String(),
+		Version:       versionText(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetVersionTemplate(versionLine())
 	root.AddCommand(
+		compareCommand(),
+		installCommand(),
+		uninstallCommand(),
+		checkCommand(),
+		runCommand(),
+		mirrorCommand(),
+		rulesCommand(),
 		versionCommand(),
+		sweepCommand(),
 	)
-	return root
-}
-
-// doubleDashes accepts Terraform's spelling of long options, with one dash. It
-// stops where another program's arguments begin.
-func doubleDashes(args []string) []string {
-	out := append([]string{}, args...)
-	words := 0
-	for i, arg := range out {
-		if arg == "--" {
-			break
-		}
-		switch name, _, _ := strings.Cut(arg, "="); name {
-		case "-chdir", "-json", "-force", "-help", "-version":
-			out[i] = "-" + arg
-		}
-		if !strings.HasPrefix(arg, "-") && (i == 0 || out[i-1] != "--chdir") {
-			words++
-		}
-		if words == 2 && startsProgram(out[:i]) {
-			break
-		}
+	root.InitDefaultHelpCmd()
+	if help, _, err := root.Find([]string{"help"}); err == nil {
+		help.Example = "  runshim help install"
+		help.Args = func(_ *cobra.Command, topic []string) error { _, _, err := root.Find(topic); return err }
 	}
-	return out
-}
-
-func startsProgram(before []string) bool {
-	return slices.Contains(before, "run") || slices.Contains(before, "compare")
+	return root
 }

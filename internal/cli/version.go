@@ -15,10 +15,10 @@ func versionCommand() *cobra.Command {
 		Short:   "Print runshim's version and platform",
 		Example: "  runshim version",
 		Args:    cobra.NoArgs,
-		Run:     func(cmd *cobra.Command, _ []string) { cmd.Print(versionLine()) },
+		Run:     func(cmd *cobra.Command, _ []string) { cmd.Println("runshim version", versionText()) },
 	}
 }
 
-func versionLine() string {
-	return fmt.Sprintf("runshim %s on %s_%s\n", version.String(), runtime.GOOS, runtime.GOARCH)
+func versionText() string {
+	return fmt.Sprintf("%s on %s_%s", version.String(), runtime.GOOS, runtime.GOARCH)
 }

@@ -1,0 +1,120 @@
+package compare
+
+import (
+	"maps"
+	"slices"
+)
+
+// Report is the result of a comparison, and the document that --json prints.
+type Report struct {
+	FormatVersion string     `json:"format_version"`
+	Resources     []Resource `json:"resources"` // those that change on either side, by address
+	Total         Total      `json:"total"`
+}
+
+// Resource is one resource on both sides.
+type Resource struct {
+	Address  string   `json:"address"`
+	Upstream Planned  `json:"upstream"`
+	Runshim  Planned  `json:"runshim"`
+	Verdict  Verdict  `json:"verdict"`
+	Vanished []string `json:"vanished"` // attributes that change less, or not at all, through runshim
+	Rules    []string `json:"rules"`
+}
+
+// Planned is one side's plan for a resource.
+type Planned struct {
+	Action  Action `json:"action"`
+	Changes int    `json:"changes,omitempty"` // of an update
+}
+
+// Verdict says what runshim does to a resource's plan.
+type Verdict string
+
+// The verdicts.
+const (
+	Gone      Verdict = "gone"      // no change is left
+	Smaller   Verdict = "smaller"   // fewer changes, or an update in place of a replacement
+	Same      Verdict = "same"      // the same action on the same attributes
+	Different Verdict = "different" // anything else
+)
+
+// Total counts resources.
+type Total struct {
+	Upstream  int `json:"upstream"` // that change with upstream alone
+	Runshim   int `json:"runshim"`  // that change through runshim
+	Gone      int `json:"gone"`
+	Smaller   int `json:"smaller"`
+	Same      int `json:"same"`
+	Different int `json:"different"`
+}
+
+func newReport(alone, wrapped plan, known schemas) Report {
+	pairs := map[string][2]resourceChange{}
+	for side, p := range []plan{alone, wrapped} {
+		for _, change := range p.Changes {
+			if change.action() != NoOp {
+				pair := pairs[change.key()]
+				pair[side] = change
+				pairs[change.key()] = pair
+			}
+		}
+	}
+	report := Report{FormatVersion: "1.0", Resources: []Resource{}}
+	for _, key := range slices.Sorted(maps.Keys(pairs)) {
+		resource := newResource(key, pairs[key][0], pairs[key][1], known)
+		resource.Rules = append([]string{}, slices.Compact(slices.Sorted(slices.Values(wrapped.rules[key])))...)
+		report.Resources = append(report.Resources, resource)
+		report.Total.add(resource)
+	}
+	return report
+}
+
+func newResource(address string, alone, wrapped resourceChange, known schemas) Resource {
+	before, after := updateTally(alone, known), updateTally(wrapped, known)
+	r := Resource{
+		Address:  address,
+		Upstream: Planned{alone.action(), before.total()},
+		Runshim:  Planned{wrapped.action(), after.total()},
+		Verdict:  Different,
+		Vanished: []string{},
+	}
+	if r.Runshim.Action == NoOp || r.Runshim.Action == Update {
+		r.Vanished = append(r.Vanished, before.beyond(after)...)
+	}
+	switch {
+	case r.Runshim.Action == NoOp:
+		r.Verdict = Gone
+	case r.Upstream.Action == r.Runshim.Action && maps.Equal(before, after):
+		r.Verdict = Same
+	case r.Runshim.Action == Update && (r.Upstream.Action == Replace || r.Runshim.Changes < r.Upstream.Changes):
+		r.Verdict = Smaller
+	}
+	return r
+}
+
+func updateTally(c resourceChange, known schemas) tally {
+	if c.action() != Update {
+		return nil
+	}
+	return count(c, known.of(c))
+}
+
+func (t *Total) add(r Resource) {
+	if r.Upstream.Action != NoOp {
+		t.Upstream++
+	}
+	if r.Runshim.Action != NoOp {
+		t.Runshim++
+	}
+	switch r.Verdict {
+	case Gone:
+		t.Gone++
+	case Smaller:
+		t.Smaller++
+	case Same:
+		t.Same++
+	case Different:
+		t.Different++
+	}
+}

@@ -1,0 +1,94 @@
+package compare
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func decode[T plan | schemas](t *testing.T, text string) (value T) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(text), &value); err != nil {
+		t.Fatal(err)
+	}
+	return value
+}
+
+const testSchemas = `{"provider_schemas": {"p": {"resource_schemas": {"t": {"block": {"block_types": {
+	"timeouts": {"nesting_mode": "single"},
+	"containers": {"nesting_mode": "list", "block": {"block_types": {"env": {"nesting_mode": "set"}}}}}}}}}}}`
+
+func change(address, actions, values string) string {
+	return fmt.Sprintf(`{"address": %q, "provider_name": "p", "type": "t", "change": {%s "actions": ["%s"]}}`,
+		address, values, strings.ReplaceAll(actions, " ", `", "`))
+}
+
+func planOf(t *testing.T, changes ...string) plan {
+	t.Helper()
+	return decode[plan](t, `{"resource_changes": [`+strings.Join(changes, ",")+`]}`)
+}
+
+func TestCount(t *testing.T) {
+	for _, c := range []struct {
+		before, after, unknown string
+		want                   tally
+	}{
+		{`{"a":1,"b":[1],"c":null}`, `{"a":1,"b":[1]}`, `{"b":[false]}`, tally{}},
+		{`{"a":1,"args":[1,2]}`, `{"a":2,"args":[2,1]}`, `{}`, tally{"a": 1, "args": 1}},
+		{`{"labels":{"k":"1","l":"1","m":"1"}}`, `{"labels":{"k":"2","l":"1"}}`, `{"labels":{"n":true}}`, tally{"labels": 3}},
+		{`{"a":null,"containers":[{},{}]}`, `{}`, `{"a":true,"containers":true}`, tally{"a": 1, "containers": 1}},
+		{`{"timeouts":null}`, `{"timeouts":{"create":"1m"}}`, `{}`, tally{"timeouts.create": 1}},
+		{`{"containers":[{"n":"a"},{"n":"b"}]}`, `{"containers":[{"n":"b"},{"n":"a"},{"n":"c","x":1}]}`, `{}`, tally{"containers.n": 2, "containers": 1}},
+		{`{"containers":[{"env":[{"n":"b"},{"n":"c"}]}]}`, `{"containers":[{"env":[{"n":"a"},{"n":"b"},{"n":"c"}]}]}`, `{}`, tally{"containers.env": 1}},
+		{`{"containers":[{"env":[{"v":""}]}]}`, `{"containers":[{"env":[{"v":null}]}]}`, `{}`, tally{"containers.env": 2}},
+		{`{"containers":[{"n":null}]}`, `{"containers":[{"n":null}]}`, `{"containers":[{"n":true}]}`, tally{"containers.n": 1}},
+	} {
+		values := fmt.Sprintf(`"before": %s, "after": %s, "after_unknown": %s,`, c.before, c.after, c.unknown)
+		got := updateTally(planOf(t, change("r", "update", values)).Changes[0], decode[schemas](t, testSchemas))
+		if diff := cmp.Diff(c.want, got); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", values, diff)
+		}
+	}
+}
+
+func TestReport(t *testing.T) {
+	const (
+		both  = `"before": {"image": "hush1", "labels": {"hush2": "1"}}, "after": {"image": "hush3", "labels": {}},`
+		image = `"before": {"image": "hush1"}, "after": {"image": "hush3"},`
+		other = `"before": {"port": 1}, "after": {"port": 2},`
+	)
+	alone := planOf(t, change("t.smaller", "update", both), change("t.gone", "update", image), change("t.same", "update", both),
+		change("t.kept", "delete create", ""), change("t.quiet", "no-op", ""), change("data.t.read", "read", ""),
+		change("t.new", "create", ""), change("t.odd", "update", image))
+	wrapped := planOf(t, change("t.smaller", "update", image), change("t.gone", "no-op", ""), change("t.same", "update", both),
+		change("t.kept", "update", image), change("t.quiet", "no-op", ""),
+		change("t.new", "create", ""), change("t.odd", "update", other))
+	wrapped.rules = map[string][]string{"t.gone": {"ignore", "empty-values", "ignore"}, "t.quiet": {"quantities"}}
+	report := newReport(alone, wrapped, decode[schemas](t, testSchemas))
+
+	const want = `RESOURCE     UPSTREAM            RUNSHIM             RESULT     RULES
+data.t.read  read                no-op               gone       -
+t.gone       update (1 change)   no-op               gone       empty-values, ignore
+t.kept       replace             update (1 change)   smaller    -
+t.new        create              create              same       -
+t.odd        update (1 change)   update (1 change)   different  -
+t.same       update (2 changes)  update (2 changes)  same       -
+t.smaller    update (2 changes)  update (1 change)   smaller    -
+
+Changes vanished from:
+  t.gone: image
+  t.odd: image
+  t.smaller: labels
+
+Resources that change: 7 with upstream, 5 with runshim (2 gone, 2 smaller, 2 same, 1 different).
+`
+	if diff := cmp.Diff(want, report.String()); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+	if document, err := json.Marshal(report); err != nil || strings.Contains(string(document), "hush") || strings.Contains(string(document), "null") {
+		t.Errorf("%s, %v: want no value, no map key and no null list", document, err)
+	}
+}

@@ -1,0 +1,49 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+)
+
+// String returns the report for people: a table, what vanished, and a total.
+func (r Report) String() string {
+	if len(r.Resources) == 0 {
+		return "No resource changes, with or without runshim.\n"
+	}
+	var out, vanished strings.Builder
+	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	_, _ = fmt.Fprintln(table, "RESOURCE\tUPSTREAM\tRUNSHIM\tRESULT\tRULES")
+	for _, resource := range r.Resources {
+		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n",
+			resource.Address, resource.Upstream, resource.Runshim, resource.Verdict, cmp.Or(strings.Join(resource.Rules, ", "), "-"))
+		if len(resource.Vanished) > 0 {
+			fmt.Fprintf(&vanished, "  %s: %s\n", resource.Address, strings.Join(resource.Vanished, ", "))
+		}
+	}
+	_ = table.Flush()
+	if vanished.Len() > 0 {
+		out.WriteString("\nChanges vanished from:\n" + vanished.String())
+	}
+	return out.String() + "\n" + r.Total.String() + "\n"
+}
+
+func (p Planned) String() string {
+	switch p.Changes {
+	case 0:
+		return string(p.Action)
+	case 1:
+		return string(p.Action) + " (1 change)"
+	default:
+		return fmt.Sprintf("%s (%d changes)", p.Action, p.Changes)
+	}
+}
+
+func (t Total) String() string {
+	verdicts := fmt.Sprintf("%d gone, %d smaller, %d same", t.Gone, t.Smaller, t.Same)
+	if t.Different > 0 {
+		verdicts += fmt.Sprintf(", %d different", t.Different)
+	}
+	return fmt.Sprintf("Resources that change: %d with upstream, %d with runshim (%s).", t.Upstream, t.Runshim, verdicts)
+}

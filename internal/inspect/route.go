@@ -1,0 +1,89 @@
+package inspect
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"runshim/internal/locate"
+	"runshim/internal/tfcli"
+)
+
+// Route is how a CLI comes to launch runshim for one provider.
+type Route struct {
+	How      string // in words
+	Runshim  string // the binary that the CLI launches
+	Upstream string // the binary that it wraps
+}
+
+// RouteOf follows the CLI's own choice of an executable for a pin. The error
+// says why that is not a working runshim, and what to do.
+func RouteOf(pin locate.Pin, config tfcli.Config) (Route, error) {
+	if reattached(pin) {
+		return Route{}, errors.New("TF_REATTACH_PROVIDERS sends it to a provider that is already running: unset that variable")
+	}
+	if dir, ok := config.Override(pin.Address); ok {
+		return overridden(pin.Package.At(dir), config.InstallationFile)
+	}
+	return packaged(pin)
+}
+
+func overridden(pkg locate.Package, file string) (Route, error) {
+	if !pkg.IsRunshim() {
+		return Route{}, fmt.Errorf("dev_overrides in %s sends it to %s, where %s is missing or is not runshim: remove that entry, or point it at runshim",
+			file, pkg.Dir, pkg.Provider.FileName())
+	}
+	executable, _ := pkg.Executable()
+	upstream, err := locate.Upstream(executable)
+	return Route{"dev_overrides in " + file, executable, upstream}, err
+}
+
+func packaged(pin locate.Pin) (Route, error) {
+	route := Route{How: "installed in place"}
+	next, repair := fmt.Sprintf("`%s`, then `runshim install`", pin.Init()), "run `runshim install`"
+	if pin.Mirrored() {
+		route.How = "source replacement"
+		next = "`" + pin.Init() + "`"
+		repair = fmt.Sprintf("if you trust the mirror, delete the provider's block from the lock file and run %s", next)
+	}
+	executable, ok := pin.Package.Executable()
+	if !ok {
+		return Route{}, fmt.Errorf("it is not in %s: run %s", pin.Package.Dir, next)
+	}
+	if !locate.IsRunshim(executable) {
+		return Route{}, errors.New("the package is upstream's own, as after a fresh clone or an upgrade: run `runshim install`")
+	}
+	hash, err := pin.Package.Hash()
+	if err != nil {
+		return Route{}, err
+	}
+	if !pin.Accepts(hash) {
+		return Route{}, fmt.Errorf("the package holds runshim, but the lock file lacks its hash, so every plan fails: %s", repair)
+	}
+	route.Runshim = executable
+	route.Upstream, err = locate.Upstream(executable)
+	return route, err
+}
+
+func reattached(pin locate.Pin) bool {
+	var running map[string]json.RawMessage
+	_ = json.Unmarshal([]byte(os.Getenv("TF_REATTACH_PROVIDERS")), &running)
+	for source := range running {
+		if strings.HasSuffix("/"+pin.Address.String(), "/"+strings.ToLower(source)) {
+			return true
+		}
+	}
+	return false
+}
+
+// MayRunRemotely reports whether init chose a backend that can run plans on
+// another machine, where nothing installed here counts.
+func MayRunRemotely(repo locate.Repository) bool {
+	var saved struct{ Backend struct{ Type string } }
+	src, _ := os.ReadFile(filepath.Join(repo.DataDir, "terraform.tfstate"))
+	_ = json.Unmarshal(src, &saved)
+	return saved.Backend.Type == "cloud" || saved.Backend.Type == "remote"
+}

@@ -1,0 +1,223 @@
+package install
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"runshim/acctest/emulator"
+	"runshim/acctest/rig"
+	"runshim/acctest/tools"
+	rt "runshim/internal/repotest"
+)
+
+// upstream is small and quick to start; nothing here depends on its version.
+const upstream = "4.84.0"
+
+const lockFile = ".terraform.lock.hcl"
+
+var shared *rig.Rig
+
+func TestMain(m *testing.M) {
+	var err error
+	if shared, err = rig.New(os.Stderr); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	defer shared.Close()
+	m.Run()
+}
+
+// service is a resource whose RELEASE variable a pipeline owns.
+func service(provider, name string) string {
+	return fmt.Sprintf(`
+resource "google_cloud_run_v2_service" %[2]q {
+  provider    = %[1]s
+  name        = %[2]q
+  project     = %[3]q
+  location    = %[4]q
+  annotations = { "runshim/ignore" = "env.RELEASE" }
+  template {
+    containers {
+      image = "app:1"
+      env {
+        name  = "RELEASE"
+        value = "1"
+      }
+    }
+  }
+}
+`, provider, name, emulator.Project, emulator.Location)
+}
+
+func oneService() map[string]string { return map[string]string{"main.tf": service("google", "api")} }
+
+// withChildModule adds a module that takes google-beta from upstream's address.
+func withChildModule() map[string]string {
+	files := oneService()
+	files["module.tf"] = `module "child" { source = "./child" }`
+	files["child/main.tf"] = service("google-beta", "worker")
+	return files
+}
+
+// A repo is a root module, with a space in its path, on one user's machine.
+type repo struct {
+	*rig.Workspace
+	t     *testing.T
+	files map[string]string
+	temp  string // its commands' TMPDIR
+}
+
+func newRepo(t *testing.T, setup rig.Setup, files map[string]string) *repo {
+	t.Helper()
+	setup.Upstream, setup.Dir = cmp.Or(setup.Upstream, upstream), filepath.Join(t.TempDir(), "my repo")
+	w, err := shared.Workspace(t.Context(), setup)
+	rt.Must(t, err)
+	t.Cleanup(w.Close)
+	r := &repo{w, t, files, filepath.Join(w.Home, "it's tmp")}
+	rt.Must(t, os.Mkdir(r.temp, 0o700))
+	r.Setenv("TMPDIR", r.temp)
+	for name, content := range files {
+		rt.Must(t, r.Write(name, content))
+	}
+	return r
+}
+
+// deployed returns an applied repository whose services a pipeline has changed since.
+func deployed(t *testing.T, cli tools.Tool, files map[string]string) *repo {
+	t.Helper()
+	r := newRepo(t, rig.Setup{CLI: cli}, files)
+	r.cli(0, "init")
+	r.cli(0, "apply", "-auto-approve")
+	for _, ref := range r.Emulator.Refs() {
+		rt.Must(t, r.Emulator.Edit(ref, emulator.Change{Path: "env.RELEASE", JSON: `"2"`}))
+	}
+	return r
+}
+
+// clone returns what a teammate checks out. The state comes along, as from a backend.
+func (r *repo) clone(t *testing.T) *repo {
+	t.Helper()
+	clone := newRepo(t, rig.Setup{CLI: r.CLI, Emulator: r.Emulator}, r.files)
+	for _, name := range append(slices.Collect(maps.Keys(r.files)), lockFile, "terraform.tfstate") {
+		rt.Must(t, clone.Write(name, r.read(name)))
+	}
+	return clone
+}
+
+func (r *repo) read(name string) string {
+	r.t.Helper()
+	return rt.Read(r.t, filepath.Join(r.Dir, name))
+}
+
+func (r *repo) exec(status int, program string, args ...string) rig.Result {
+	r.t.Helper()
+	result, err := r.Exec(r.t.Context(), rig.Installed, program, args...)
+	rt.Must(r.t, err)
+	if result.ExitCode != status {
+		r.t.Fatalf("%s %s: exit status %d, want %d\n%s", filepath.Base(program), args, result.ExitCode, status, result.Output())
+	}
+	return result
+}
+
+func (r *repo) cli(status int, args ...string) rig.Result {
+	r.t.Helper()
+	return r.exec(status, r.CLIPath, append(args, "-no-color")...)
+}
+
+func (r *repo) binary() string {
+	r.t.Helper()
+	path, err := shared.Runshim()
+	rt.Must(r.t, err)
+	return path
+}
+
+func (r *repo) runshim(status int, args ...string) rig.Result {
+	r.t.Helper()
+	return r.exec(status, r.binary(), args...)
+}
+
+// plansQuietly shows that runshim serves every service: upstream would undo the deploy.
+func (r *repo) plansQuietly() rig.Result {
+	r.t.Helper()
+	return r.cli(0, "plan", "-detailed-exitcode")
+}
+
+// plansNoisily shows that upstream alone serves every service.
+func (r *repo) plansNoisily() {
+	r.t.Helper()
+	rt.Contains(r.t, r.cli(2, "plan", "-detailed-exitcode").Stdout, fmt.Sprintf("0 to add, %d to change", len(r.Emulator.Refs())))
+}
+
+func (r *repo) lockIs(want string) {
+	r.t.Helper()
+	if got := r.read(lockFile); got != want {
+		r.t.Errorf("the lock file is:\n%s\nwant:\n%s", got, want)
+	}
+}
+
+// configure makes text the user's CLI configuration, in its usual place.
+func (r *repo) configure(text string) {
+	r.t.Helper()
+	r.Setenv("TF_CLI_CONFIG_FILE", "")
+	rt.Write(r.t, filepath.Join(r.Home, ".terraformrc"), text)
+}
+
+// mirrorBlock stands in for the public registry.
+func (r *repo) mirrorBlock() string {
+	return fmt.Sprintf("  filesystem_mirror { path = %q }\n", r.Mirror.Dir)
+}
+
+// follow runs the CLI commands that text prints, approving as a user would.
+func (r *repo) follow(text string) {
+	r.t.Helper()
+	commands := regexp.MustCompile(`(?m)^ +`+r.CLI.Command()+` .*`).FindAllString(text, -1)
+	if len(commands) == 0 {
+		r.t.Fatalf("no commands in:\n%s", text)
+	}
+	r.exec(0, "/bin/sh", "-ec", strings.ReplaceAll(strings.Join(commands, "\n"), "replace-provider", "replace-provider -auto-approve"))
+}
+
+// otherBuild returns a runshim with other bytes, alone in a directory. A shell
+// writes it, since a file open for writing in this process cannot be run.
+func (r *repo) otherBuild() string {
+	r.t.Helper()
+	path := filepath.Join(r.t.TempDir(), "other runshim")
+	r.exec(0, "/bin/sh", "-c", `cp "$0" "$1" && echo other >> "$1"`, r.binary(), path)
+	return path
+}
+
+// scratch lists what runshim has in the temporary directory, two levels deep.
+func (r *repo) scratch() []string {
+	r.t.Helper()
+	var paths []string
+	for _, pattern := range []string{"runshim-*", "runshim-*/*/*"} {
+		matches, err := fs.Glob(os.DirFS(r.temp), pattern)
+		rt.Must(r.t, err)
+		paths = append(paths, matches...)
+	}
+	return paths
+}
+
+func (r *repo) awaitSweep() {
+	r.t.Helper()
+	r.await("temporary files to go", func() bool { return len(r.scratch()) == 0 })
+}
+
+// await polls; its deadline only keeps a failure from hanging.
+func (r *repo) await(what string, done func() bool) {
+	r.t.Helper()
+	for deadline := time.Now().Add(rig.CommandTimeout); !done(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			r.t.Fatal("gave up waiting for " + what)
+		}
+	}
+}

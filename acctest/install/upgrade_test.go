@@ -1,0 +1,126 @@
+package install
+
+import (
+	"archive/zip"
+	"bytes"
+	"compress/flate"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"runshim/acctest/rig"
+	"runshim/acctest/tools"
+	rt "runshim/internal/repotest"
+)
+
+func TestInstallBesideAPluginCacheAndAcrossUpgrades(t *testing.T) {
+	t.Parallel()
+	r := newRepo(t, rig.Setup{}, oneService())
+	cache := filepath.Join(r.Home, "plugin cache")
+	rt.Must(t, os.Mkdir(cache, 0o755))
+	r.Setenv("TF_PLUGIN_CACHE_DIR", cache)
+	r.cli(0, "init")
+	original, cached := r.read(lockFile), rt.Tree(t, cache)
+	upstreamHash := rt.Hash(t, r.Mirror.Package(r.Registry(), "google"))
+
+	// One binary is enough: an older build, unpacked anywhere and deleted afterwards.
+	older := r.otherBuild()
+	r.exec(0, older, "install")
+	rt.Must(t, os.Remove(older))
+	rt.Contains(t, r.runshim(0, "check").Stdout, "(another build)")
+	r.Setenv("RUNSHIM_DISABLE", "no-such-rule") // which upstream alone would not mind
+	rt.Contains(t, r.cli(1, "plan").Stderr, "no-such-rule")
+	r.Setenv("RUNSHIM_DISABLE", "")
+
+	rt.Contains(t, r.runshim(0, "install").Stdout, "in place of another build")
+	if lock := r.read(lockFile); strings.Count(lock, "h1:") != 2 {
+		t.Errorf("want upstream's hash and one more:\n%s", lock)
+	}
+	unchanged(t, cached, cache)
+	if rt.Hash(t, r.Mirror.Package(r.Registry(), "google")) != upstreamHash {
+		t.Error("the mirror changed")
+	}
+
+	rt.Must(t, r.Write(lockFile, original))
+	r.cli(1, "plan")
+	rt.Contains(t, r.runshim(1, "check").Stderr, "lacks its hash")
+	r.runshim(0, "install")
+	r.runshim(0, "check")
+
+	newer, err := shared.Tools.Mirror(t.Context(), "5.42.0")
+	rt.Must(t, err)
+	r.Mirror = newer
+	r.configure("provider_installation {\n" + r.mirrorBlock() + "}\n")
+	r.cli(0, "init", "-upgrade")
+	rt.Contains(t, r.runshim(1, "check").Stderr, "5.42.0 does not go through runshim")
+	r.runshim(0, "install")
+	rt.Contains(t, r.runshim(0, "check").Stdout, "upstream/terraform-provider-google_v5.42.0")
+	r.cli(0, "plan")
+}
+
+// init unpacks an archive, as from a registry, over whatever is in the package's directory.
+func TestInitFromAnArchiveAfterTheHashWasDropped(t *testing.T) {
+	t.Parallel()
+	r := newRepo(t, rig.Setup{CLI: tools.Terraform15}, oneService())
+	var archive bytes.Buffer
+	writer := zip.NewWriter(&archive)
+	writer.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.NoCompression) })
+	rt.Must(t, writer.AddFS(os.DirFS(r.Mirror.Package(r.Registry(), "google"))))
+	rt.Must(t, writer.Close())
+	r.Mirror.Dir = filepath.Join(r.Home, "packed")
+	rt.Write(t, filepath.Join(r.Mirror.Dir, rt.Google, "terraform-provider-google_"+upstream+"_"+tools.Platform+".zip"), archive.String())
+	r.configure("provider_installation {\n" + r.mirrorBlock() + "}\n")
+
+	r.cli(0, "init")
+	original := r.read(lockFile)
+	r.runshim(0, "install")
+	installed := r.read(lockFile)
+	rt.Must(t, r.Write(lockFile, original))
+	r.cli(0, "init")
+	r.runshim(0, "install")
+	r.lockIs(installed)
+	rt.Must(t, os.Remove(filepath.Join(r.Dir, lockFile)))
+	r.cli(0, "init")
+	r.runshim(0, "uninstall")
+	r.lockIs(original)
+	r.cli(0, "plan")
+}
+
+func TestMirrorInThePluginDirectory(t *testing.T) {
+	t.Parallel()
+	for _, cli := range []tools.Tool{tools.Terraform115, tools.OpenTofu111} {
+		t.Run(cli.String(), func(t *testing.T) {
+			t.Parallel()
+			first := newRepo(t, rig.Setup{CLI: cli}, withChildModule())
+			first.cli(0, "init")
+			first.configure("")
+			first.Setenv("XDG_CONFIG_HOME", filepath.Join(first.Home, "xdg"))
+			rt.Must(t, os.RemoveAll(filepath.Join(first.Home, ".terraform.d")))
+			result := first.runshim(0, "mirror")
+			rt.Contains(t, result.Stderr, "module.child (./child): hashicorp/google-beta", "`runshim install`")
+			if strings.Contains(result.Stdout, "filesystem_mirror") {
+				t.Errorf("asks for configuration that is not needed:\n%s", result.Stdout)
+			}
+
+			// Another repository of the same user.
+			r := *first
+			workspace := *first.Workspace
+			r.Workspace, workspace.Dir = &workspace, t.TempDir()
+			rt.Must(t, r.Write("main.tf", service("google", "api")+`terraform {
+  required_providers {
+    google = { source = "runshim.local/runshim/google" }
+  }
+}`))
+			r.cli(0, "init")
+			r.runshim(0, "check")
+
+			newer := r.otherBuild()
+			r.exec(1, newer, "mirror")
+			r.follow(r.exec(0, newer, "mirror", "-force").Stdout)
+			rt.Contains(t, r.runshim(0, "check").Stdout, "(another build)")
+			r.cli(0, "plan")
+		})
+	}
+}

@@ -123,6 +123,9 @@ func TestCheck(t *testing.T) {
 		"hash missing": {func(t *testing.T, r *rt.Repo) {
 			rt.Write(t, r.LockPath(), strings.Replace(rt.Read(t, r.LockPath()), rt.Hash(t, r.Slot(rt.Google, pinned)), "h1:other", 1))
 		}, 1, "lacks its hash"},
+		"modes dropped": {func(t *testing.T, r *rt.Repo) {
+			rt.Must(t, os.Chmod(filepath.Join(r.Slot(rt.Google, pinned), "terraform-provider-google"), 0o644))
+		}, 1, "not executable"},
 		"overridden by upstream": {func(t *testing.T, r *rt.Repo) {
 			override(t, r, "hashicorp/google", filepath.Join(r.Slot(rt.Google, pinned), "upstream"))
 		}, 1, ".terraformrc sends it to"},

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"runshim/internal/locate"
@@ -25,6 +26,19 @@ func RouteOf(pin locate.Pin, config tfcli.Config) (Route, error) {
 	if reattached(pin) {
 		return Route{}, errors.New("TF_REATTACH_PROVIDERS sends it to a provider that is already running: unset that variable")
 	}
+	route, err := choose(pin, config)
+	if err != nil {
+		return Route{}, err
+	}
+	for _, path := range []string{route.Runshim, route.Upstream} {
+		if info, err := os.Stat(path); err == nil && runtime.GOOS != "windows" && info.Mode()&0o111 == 0 {
+			return Route{}, fmt.Errorf("%s is not executable, as after a copy that drops file modes: run `chmod +x` on it", path)
+		}
+	}
+	return route, nil
+}
+
+func choose(pin locate.Pin, config tfcli.Config) (Route, error) {
 	if dir, ok := config.Override(pin.Address); ok {
 		return overridden(pin.Package.At(dir), config.InstallationFile)
 	}

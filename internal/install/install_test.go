@@ -222,7 +222,11 @@ func TestUninstallCoversAVersionNoLongerPinned(t *testing.T) {
 	install(t, build(t, "a"), Installed)
 	rt.Must(t, os.Remove(r.LockPath()))
 	r.Init(rt.Google, pinned)
+	lock := rt.Read(t, r.LockPath())
 	uninstall(t, NotInstalled, Removed)
+	if got := rt.Read(t, r.LockPath()); got != lock {
+		t.Errorf("the new version's entry changed:\n%s", got)
+	}
 	sameTree(t, want, r.Slot(rt.Google, "6.0.0"))
 }
 

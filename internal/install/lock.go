@@ -24,6 +24,9 @@ func (s slot) editLock(edit func(lockfile.File) (lockfile.File, error)) (bool, e
 	if err != nil {
 		return false, err
 	}
+	if entry, _ := before.Entry(s.pin.Address); entry.Version != s.pin.Version {
+		return false, nil // a leftover, of which the lock file says nothing
+	}
 	after, err := edit(before)
 	if err != nil || bytes.Equal(before.Bytes(), after.Bytes()) {
 		return false, err

@@ -15,7 +15,7 @@ type Resource struct {
 	Action string
 	// Lines are the printed lines, from the heading to the closing brace.
 	Lines []string
-	// Changes are the innermost lines marked as changed.
+	// Changes are the lines marked as changed, but for those that only open a block of such lines.
 	Changes []Change
 }
 

@@ -1,0 +1,125 @@
+package acctest
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"runshim/acctest/emulator"
+	"runshim/acctest/plantext"
+	"runshim/acctest/rig"
+	"runshim/acctest/tools"
+)
+
+// A session is one run of a scenario.
+type session struct {
+	*rig.Workspace
+	ctx   context.Context
+	kinds []string // the resources of testdata/kinds in use
+	saved snapshot
+
+	// What the last CLI command did.
+	output    string
+	plan      []plantext.Resource
+	requests  []emulator.Request
+	unchecked []plantext.Resource // updates through runshim that no assertion has named yet
+}
+
+type sessionKey struct{}
+
+func startSession(ctx context.Context, r *rig.Rig, setup rig.Setup, env *testscript.Env) error {
+	setup.Dir = env.WorkDir
+	w, err := r.Workspace(ctx, setup)
+	if err != nil {
+		return err
+	}
+	s := &session{Workspace: w, ctx: ctx}
+	env.Values[sessionKey{}] = s
+	env.Setenv("PACKAGE", filepath.Join(".terraform", "providers", w.Registry(), "hashicorp", "google", setup.Upstream, tools.Platform))
+	env.Defer(w.Close)
+	env.Defer(func() {
+		if len(s.unchecked) > 0 {
+			env.T().Fatal(uncheckedMessage(s.unchecked))
+		}
+	})
+	return nil
+}
+
+// A step is one line of a script.
+type step struct {
+	*testscript.TestScript
+	*session
+	negated bool
+}
+
+// commands returns the script language. docs/testing.md describes each command.
+func commands() map[string]func(*testscript.TestScript, bool, []string) {
+	const plain, negatable = false, true
+	table := map[string]struct {
+		run       func(step, []string)
+		minArgs   int
+		negatable bool
+	}{
+		"upstream":  {cli(rig.Upstream), 1, negatable},
+		"runshim":   {cli(rig.Runshim), 1, negatable},
+		"installed": {cli(rig.Installed), 1, negatable},
+
+		"use":      {step.use, 0, plain},
+		"example":  {step.example, 1, plain},
+		"set":      {step.set, 1, plain},
+		"setenv":   {step.setenv, 1, plain},
+		"windows":  {step.windows, 1, plain},
+		"pad":      {step.pad, 2, plain},
+		"snapshot": {step.snapshot, 0, plain},
+		"restore":  {step.restore, 0, plain},
+
+		"emulator": {step.emulator, 1, plain},
+		"create":   {step.create, 2, plain},
+		"deploy":   {step.deploy, 2, plain},
+		"edit":     {step.edit, 2, plain},
+
+		"empty":    {step.empty, 0, plain},
+		"only":     {step.only, 2, plain},
+		"shows":    {step.shows, 2, negatable},
+		"replaces": {step.replaces, 1, negatable},
+		"says":     {step.says, 1, negatable},
+
+		"live":    {step.live, 2, plain},
+		"sent":    {step.sent, 2, plain},
+		"wrote":   {step.wrote, 1, plain},
+		"refused": {step.refused, 2, plain},
+		"granted": {step.granted, 2, plain},
+	}
+	commands := map[string]func(*testscript.TestScript, bool, []string){}
+	for name, command := range table {
+		commands[name] = func(ts *testscript.TestScript, negated bool, args []string) {
+			if len(args) < command.minArgs || negated && !command.negatable {
+				ts.Fatalf("wrong use of %s: see docs/testing.md", name)
+			}
+			command.run(step{ts, ts.Value(sessionKey{}).(*session), negated}, args)
+		}
+	}
+	return commands
+}
+
+// names expands a comma-separated list, in which "all" and "v2" stand for the kinds in use.
+func (s step) names(list string) []string {
+	var names []string
+	for name := range strings.SplitSeq(list, ",") {
+		switch name {
+		case "all":
+			names = append(names, s.kinds...)
+		case "v2":
+			names = append(names, slices.DeleteFunc(slices.Clone(s.kinds), func(kind string) bool { return kind == "v1" })...)
+		default:
+			names = append(names, name)
+		}
+	}
+	if len(names) == 0 {
+		s.Fatalf("%q names nothing", list)
+	}
+	return names
+}

@@ -1,0 +1,79 @@
+resource "google_cloud_run_v2_job" "job" {
+  name         = "job"
+  location     = "us-central1"
+  labels       = var.labels
+  annotations  = local.annotations
+  launch_stage = var.launch_stage
+  client       = var.client
+
+  template {
+    labels      = var.template_labels
+    annotations = var.template_annotations
+
+    template {
+      service_account = var.service_account
+
+      dynamic "containers" {
+        for_each = local.containers
+        content {
+          name    = containers.value.name
+          image   = containers.value.image
+          args    = containers.value.args
+          command = containers.value.command
+
+          dynamic "env" {
+            for_each = containers.value.env
+            content {
+              name  = env.key
+              value = env.value
+            }
+          }
+          dynamic "env" {
+            for_each = containers.value.secrets
+            content {
+              name = env.key
+              value_source {
+                secret_key_ref {
+                  secret  = lower(env.key)
+                  version = env.value
+                }
+              }
+            }
+          }
+          dynamic "resources" {
+            for_each = containers.value.limits[*]
+            content {
+              limits = resources.value
+            }
+          }
+          dynamic "volume_mounts" {
+            for_each = containers.value.mounts
+            content {
+              name       = volume_mounts.value
+              mount_path = "/${volume_mounts.value}"
+            }
+          }
+        }
+      }
+
+      dynamic "volumes" {
+        for_each = var.volumes
+        content {
+          name = volumes.value
+          dynamic "cloud_sql_instance" {
+            for_each = volumes.value == "cloudsql" ? [1] : []
+            content {
+              instances = [lookup(var.volume_sources, "cloudsql", "demo-project:us-central1:db")]
+            }
+          }
+          dynamic "secret" {
+            for_each = volumes.value == "cloudsql" ? [] : [1]
+            content {
+              secret = lookup(var.volume_sources, volumes.value, volumes.value)
+            }
+          }
+        }
+      }
+    }
+  }
+}

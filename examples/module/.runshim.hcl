@@ -1,0 +1,3 @@
+ignore {
+  fields = ["image", "env.RELEASE"]
+}

@@ -77,6 +77,9 @@ func (m keyMaps) edits(key string, valueAt func(cty.Path) cty.Value) []edit {
 // followUnmanagedKeys sends the live values of the keys that upstream does not
 // manage. It would send those of the plan's time, and so undo a deploy's.
 func followUnmanagedKeys(c change) []edit {
+	if !c.ignore.KeepsValues() {
+		return nil
+	}
 	var edits []edit
 	for _, kind := range []keyKind{labels, annotations} {
 		m := c.resourceKeys(kind)

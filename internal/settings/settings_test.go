@@ -1,0 +1,144 @@
+package settings
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+const sample = `# Owned by the pipeline.
+ignore {
+  fields = ["image", "env.RELEASE"]
+  names  = ["api-*"]
+  types  = ["google_cloud_run_v2_service"]
+}
+ignore { fields = ["traffic"] }
+disable = ["launch-stage"]
+`
+
+// tree makes a folder with files, and clears the variables that Load reads.
+func tree(t *testing.T, files map[string]string) string {
+	t.Helper()
+	t.Setenv("RUNSHIM_CONFIG", "")
+	t.Setenv("RUNSHIM_DISABLE", "")
+	dir := t.TempDir()
+	for name, content := range files {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+func TestLoadReadsAnyEncoding(t *testing.T) {
+	crlf := strings.ReplaceAll(sample, "\n", "\r\n")
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, text := range map[string]string{"plain": sample, "Notepad": "\uFEFF" + crlf, "PowerShell": utf16, "Latin-1 comment": "# caf\xe9\n" + sample} {
+		t.Run(name, func(t *testing.T) {
+			s, err := Load(tree(t, map[string]string{fileName: text}))
+			if err != nil {
+				t.Fatal(err)
+			}
+			got := fmt.Sprint(s.Fields("google_cloud_run_v2_service", "api-eu"), s.Fields("google_cloud_run_v2_service", "web"),
+				s.Fields("google_cloud_run_service", "api-eu"), s.Disabled)
+			if want := "[image env.RELEASE traffic] [traffic] [traffic] [launch-stage]"; got != want {
+				t.Errorf("got %s, want %s", got, want)
+			}
+		})
+	}
+}
+
+func TestLoadFindsTheNearestFile(t *testing.T) {
+	for name, c := range map[string]struct {
+		files []string
+		want  string
+	}{
+		"the nearest":          {[]string{".git/HEAD", fileName, "a/" + fileName}, "a/" + fileName},
+		"beside .git":          {[]string{".git", fileName}, fileName},
+		"not above .git":       {[]string{"a/.git/HEAD", fileName}, ""},
+		"without a repository": {[]string{"a/" + fileName}, ""},
+		"in the root module":   {[]string{"a/b/" + fileName}, "a/b/" + fileName},
+	} {
+		t.Run(name, func(t *testing.T) {
+			files := map[string]string{"a/b/main.tf": ""}
+			for _, file := range c.files {
+				files[file] = ""
+			}
+			dir, _ := filepath.EvalSymlinks(tree(t, files))
+			s, err := Load(filepath.Join(dir, "a/b"))
+			if got := filepath.ToSlash(strings.TrimPrefix(s.File, dir+string(filepath.Separator))); err != nil || got != c.want {
+				t.Errorf("got %q, %v; want %q", got, err, c.want)
+			}
+		})
+	}
+}
+
+func TestLoadErrors(t *testing.T) {
+	for text, want := range map[string]string{
+		"ignore {\n fields = [\n \"image\",\n \"imgae\"]\n}":               `.hcl:4: unknown field "imgae". Did you mean "image"?`,
+		"\ndisable = [\"launch_stage\"]":                                   `.hcl:2: unknown rule "launch_stage". Did you mean "launch-stage"?`,
+		"ignore {\n fields = []\n types = [\"google_cloud_run_v2_jb\"]\n}": `.hcl:3: unknown resource type "google_cloud_run_v2_jb". Did you mean "google_cloud_run_v2_job"?`,
+		"ignore {\n fields = []\n name = [\"a\"]\n}":                       `.hcl:3: Unsupported argument. An argument named "name" is not expected here. Did you mean "names"?`,
+		"ignore {\n fields = []\n names = []\n}":                           `.hcl:3: names is empty`,
+		"ignore {\n fields = []\n names = [\"a, b\"]\n}":                   `.hcl:3: "a, b" cannot match`,
+		"ignore {\n fields = \"image\"\n}":                                 `.hcl:2: fields must be a list`,
+		"ignore {\n fields = [image]\n}":                                   `.hcl:2: each entry of fields must be plain text`,
+		"ignore {\n fields = [null]\n}":                                    `.hcl:2: each entry of fields must be plain text`,
+		"ignore {}":                                                        `.hcl:1: Missing required argument`,
+		"\nignore {":                                                       `.hcl:2: Unclosed configuration block`,
+		"disable = " + strings.Repeat("[", 1000):                           `.hcl:1: nested too deeply`,
+		strings.Repeat("#", maxSize+1):                                     `.hcl is larger than 1 MiB`,
+	} {
+		if _, err := Load(tree(t, map[string]string{fileName: text})); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.60q: got %v, want %s", text, err, want)
+		}
+	}
+	if _, err := Load(tree(t, map[string]string{fileName + "/x": ""})); err == nil || !strings.Contains(err.Error(), "not a regular file") {
+		t.Errorf("a folder: got %v", err)
+	}
+}
+
+func TestLoadVariables(t *testing.T) {
+	dir := tree(t, map[string]string{fileName: "broken {", "other.hcl": sample})
+	t.Setenv("RUNSHIM_DISABLE", "all")
+	if s, err := Load(dir); err != nil || !s.AllDisabled() {
+		t.Errorf("all must get past a broken file: %v", err)
+	}
+	t.Setenv("RUNSHIM_CONFIG", "other.hcl")
+	t.Setenv("RUNSHIM_DISABLE", "ignore, Quantities")
+	if s, err := Load(dir); err != nil || !slices.Equal(s.Disabled, []string{"launch-stage", "ignore", "quantities"}) {
+		t.Errorf("got %v, %v", s.Disabled, err)
+	}
+	t.Setenv("RUNSHIM_CONFIG", "missing.hcl")
+	if _, err := Load(dir); err == nil || !strings.Contains(err.Error(), "RUNSHIM_CONFIG names") {
+		t.Errorf("got %v", err)
+	}
+	t.Setenv("RUNSHIM_DISABLE", "ignor")
+	if _, err := Load(dir); err == nil || !strings.Contains(err.Error(), `RUNSHIM_DISABLE: unknown rule "ignor". Did you mean "ignore"?`) {
+		t.Errorf("got %v", err)
+	}
+}
+
+// FuzzParse checks that every refusal says where.
+func FuzzParse(f *testing.F) {
+	for _, seed := range []string{sample, "ignore {", "disable = [1]", `ignore "x" {}`, "disable = [\"${a}\"]"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if _, err := parse(fileName, []byte(text)); err != nil && !strings.HasPrefix(err.Error(), fileName+":") {
+			t.Fatal(err)
+		}
+	})
+}

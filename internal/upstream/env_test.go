@@ -1,0 +1,23 @@
+package upstream
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestChildEnv(t *testing.T) {
+	for name, c := range map[string]struct {
+		environ []string
+		dir     string
+		want    []string
+	}{
+		"Terraform's certificate is for runshim": {[]string{"A=1", "PLUGIN_CLIENT_CERT=x"}, "", []string{"A=1", "GOGC=400"}},
+		"the user's GOGC":                        {[]string{"GOGC=50"}, "", []string{"GOGC=50"}},
+		"the user's GOMEMLIMIT":                  {[]string{"GOMEMLIMIT=1GiB"}, "", []string{"GOMEMLIMIT=1GiB"}},
+		"a private folder":                       {[]string{"GOGC=off"}, "/d", []string{"GOGC=off", "PLUGIN_UNIX_SOCKET_DIR=/d", "TMPDIR=/d"}},
+	} {
+		if got := childEnv(c.environ, c.dir); !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %v, want %v", name, got, c.want)
+		}
+	}
+}

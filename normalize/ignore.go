@@ -15,7 +15,7 @@ var ignoreRule = Rule{
 		"they make no diff, and an update sends what is live at that moment, so that a saved plan cannot undo a newer " +
 		"deploy. [Ignore lists](ignore.md) has the fields.\n\n" +
 		"Still shows: every field that is not named. Creation and replacement use the configuration.",
-	plan:  []step{keepImages, keepEnv, keepBlocks, keepListedKeys, planPriorOrder},
+	plan:  []step{keepImages, keepEnv, keepBlocks, keepListedKeys, planPriorOrder, omitEmptyList},
 	apply: []step{keepImages, keepEnv, keepBlocks, followUnmanagedKeys, keepListedKeys},
 }
 

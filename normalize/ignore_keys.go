@@ -94,3 +94,18 @@ func followUnmanagedKeys(c change) []edit {
 	}
 	return edits
 }
+
+// omitEmptyList plans an empty annotation as none. Upstream does not send an
+// empty value, and so would plan to set it for ever.
+func omitEmptyList(c change) []edit {
+	m := c.resourceKeys(annotations)
+	if planned := get(c.next, m.own.IndexString(ignore.Annotation)); !present(planned) || text(planned) != "" {
+		return nil
+	}
+	return m.edits(ignore.Annotation, func(at cty.Path) cty.Value {
+		if prior := get(c.prior, at); isEmpty(prior) {
+			return prior
+		}
+		return absent
+	})
+}

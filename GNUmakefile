@@ -4,6 +4,9 @@ GOLANGCI_DIR := $(CACHE)/golangci-lint-$(GOLANGCI_VERSION)
 GOLANGCI := $(GOLANGCI_DIR)/bin/golangci-lint
 EXE := $(shell go env GOEXE)
 FUZZTIME := 30s
+SEED := 100
+SEEDS := 60
+CHECKS := 50000
 
 .PHONY: build test demo lint docs dist bench soak fuzz clean
 
@@ -40,6 +43,23 @@ docs:
 
 dist:
 	go run ./internal/dist
+
+bench:
+	@go run ./acctest/bench
+	go test -run '^$$' -bench Plan ./normalize
+
+soak:
+	go test -count=1 -timeout 0 ./normalize -rapid.checks=$(CHECKS) -rapid.seed=$(SEED)
+	go test -count=1 -timeout 0 ./acctest/trust -v -run Differential -seed=$(SEED) -seeds=$(SEEDS)
+
+# go fuzzes one target at a time.
+fuzz:
+	@set -e; for file in $$(grep -rl --include='*_test.go' '^func Fuzz' .); do \
+		for target in $$(sed -n 's/^func \(Fuzz[A-Za-z]*\).*/\1/p' $$file); do \
+			echo "$$target in $$(dirname $$file)"; \
+			go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) $$(dirname $$file); \
+		done; \
+	done
 
 clean:
 	rm -rf bin dist

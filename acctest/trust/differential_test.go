@@ -1,0 +1,118 @@
+package trust
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"runshim/acctest/emulator"
+	"runshim/acctest/rig"
+	"runshim/acctest/tools"
+)
+
+var (
+	firstSeed = flag.Int("seed", 0, "the differential test's first seed")
+	seeds     = flag.Int("seeds", 3, "how many seeds the differential test runs")
+)
+
+const (
+	steps   = 4
+	perKind = 4
+)
+
+// A seed picks its setup in turn. Worker pools need upstream 6.
+var setups = []rig.Setup{
+	{CLI: tools.Terraform115, Upstream: "7.33.0"},
+	{CLI: tools.Terraform15, Upstream: "5.42.0"},
+	{CLI: tools.OpenTofu111, Upstream: "6.49.2"},
+}
+
+// TestDifferential makes random edits and deploys to two projects, and applies
+// one through runshim and the other through upstream alone.
+func TestDifferential(t *testing.T) {
+	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+		t.Run(fmt.Sprint("seed-", seed), func(t *testing.T) {
+			t.Parallel()
+			setup := setups[seed%len(setups)]
+			d := differential{t: t, random: rand.New(rand.NewPCG(uint64(seed), 0)), alone: newWorkspace(t, setup), shimmed: newWorkspace(t, setup)}
+			for _, w := range []workspace{d.alone, d.shimmed} {
+				w.Emulator.SetOptions(emulator.Options{Respell: seed%2 == 0})
+			}
+			for _, kind := range []emulator.Kind{emulator.Service, emulator.Job, emulator.ServiceV1, emulator.WorkerPool} {
+				for i := 0; i < perKind && (kind != emulator.WorkerPool || setup.Upstream >= "6"); i++ {
+					d.models = append(d.models, newModel(emulator.Ref{Kind: kind, Name: fmt.Sprint(kind, "-", i)}, d.random))
+				}
+			}
+			for step := 0; step < steps && !t.Failed(); step++ {
+				d.step(step)
+			}
+		})
+	}
+}
+
+type differential struct {
+	t              *testing.T
+	random         *rand.Rand
+	alone, shimmed workspace
+	models         []*model
+}
+
+func (d differential) step(step int) {
+	t := d.t
+	if step > 0 {
+		for _, m := range d.models {
+			m.edit(d.random)
+		}
+		d.deploy(false)
+	}
+	for shimmed, w := range map[bool]workspace{false: d.alone, true: d.shimmed} {
+		configuration, err := render(d.models, step, shimmed)
+		check(t, err)
+		w.configure(configuration)
+	}
+
+	// Every other step has a deploy between the plan and its apply.
+	apply := []string{"apply", "-auto-approve"}
+	if step%2 == 1 {
+		d.shimmed.must(rig.Runshim, "plan", "-out=saved")
+		d.deploy(true)
+		apply = append(apply, "saved")
+	}
+	before := make([]map[string]string, len(d.models))
+	for i, m := range d.models {
+		before[i] = liveSettings(d.shimmed.Emulator, m.Ref)
+	}
+	d.shimmed.must(rig.Runshim, apply...)
+	d.alone.must(rig.Upstream, "apply", "-auto-approve")
+
+	for i, m := range d.models {
+		want := m.withKept(liveSettings(d.alone.Emulator, m.Ref), before[i])
+		if diff := cmp.Diff(want, liveSettings(d.shimmed.Emulator, m.Ref)); diff != "" || len(want) == 0 {
+			t.Errorf("step %d, %+v (-upstream +runshim):\n%s", step, *m, diff)
+		}
+	}
+	for _, request := range d.shimmed.Emulator.Requests() {
+		if request.Status == 400 || request.Status == 409 {
+			t.Errorf("step %d: %s %s got %d", step, request.Method, request.Ref, request.Status)
+		}
+	}
+	d.shimmed.must(rig.Runshim, "plan", "-detailed-exitcode")
+}
+
+// deploy makes the same outside changes to about half the objects of both sides.
+func (d differential) deploy(onlyListed bool) {
+	for _, m := range d.models {
+		keeps := slices.ContainsFunc(m.Ignore, func(field string) bool { return field != "order" })
+		if d.random.IntN(2) == 0 || onlyListed && !keeps {
+			continue
+		}
+		deploy := m.deploy(d.random, onlyListed)
+		for _, w := range []workspace{d.alone, d.shimmed} {
+			check(d.t, w.Emulator.Deploy(deploy.tool, m.Ref, deploy.changes...))
+		}
+	}
+}

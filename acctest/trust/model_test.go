@@ -1,0 +1,138 @@
+package trust
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"text/template"
+
+	"runshim/acctest/emulator"
+)
+
+// A model is the configuration of one resource in the differential test.
+type model struct {
+	Ref emulator.Ref
+
+	Image, CPU, Memory, Stage, Team, Tier string
+	Min, Max                              int
+	Env                                   []variable
+	Args, Volumes, Ignore                 []string
+	Sidecar, MountsSQL                    bool
+	// Late names the values that the side with runshim learns only at apply.
+	Late []string
+}
+
+type variable struct {
+	Name, Value string
+	Secret      bool
+}
+
+func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
+
+// some returns a random selection in a random order.
+func some(r *rand.Rand, choices ...string) []string {
+	r.Shuffle(len(choices), func(i, j int) { choices[i], choices[j] = choices[j], choices[i] })
+	return choices[:r.IntN(len(choices)+1)]
+}
+
+// edits are what a user may do to a configuration.
+var edits = []func(*model, *rand.Rand){
+	func(m *model, r *rand.Rand) { m.Image = pick(r, "app:1", "app:2", "web:1") },
+	func(m *model, r *rand.Rand) { m.CPU = pick(r, "", "1", "2", "2000m") },
+	func(m *model, r *rand.Rand) { m.Memory = pick(r, "512Mi", "1Gi", "1024Mi", "1G") },
+	func(m *model, r *rand.Rand) { m.Stage = pick(r, "BETA", "GA") },
+	func(m *model, r *rand.Rand) { m.Team = pick(r, "", "red", "blue") },
+	func(m *model, r *rand.Rand) { m.Tier = pick(r, "", "front", "back") },
+	func(m *model, r *rand.Rand) { m.Min, m.Max = r.IntN(3), pick(r, 0, 7, 100) },
+	func(m *model, r *rand.Rand) { m.Args = some(r, "serve", "-v", "-q") },
+	func(m *model, r *rand.Rand) { m.Volumes = some(r, "cloudsql", "website", "logs") },
+	func(m *model, r *rand.Rand) { m.MountsSQL = r.IntN(2) == 0 },
+	func(m *model, r *rand.Rand) { m.Sidecar = r.IntN(3) == 0 },
+	func(m *model, r *rand.Rand) { m.Ignore = some(r, "image", "env.D*", "order") },
+	editEnv, editEnv, editEnv,
+}
+
+func editEnv(m *model, r *rand.Rand) {
+	name := pick(r, "A", "B", "C", "E", "D1")
+	m.Env = slices.DeleteFunc(m.Env, func(v variable) bool { return v.Name == name })
+	if r.IntN(4) > 0 {
+		m.Env = slices.Insert(m.Env, r.IntN(len(m.Env)+1), variable{name, pick(r, "1", "2"), r.IntN(3) == 0})
+	}
+}
+
+func newModel(ref emulator.Ref, r *rand.Rand) *model {
+	m := &model{Ref: ref}
+	for _, edit := range edits {
+		edit(m, r)
+	}
+	return m
+}
+
+func (m *model) edit(r *rand.Rand) {
+	for range r.IntN(4) {
+		pick(r, edits...)(m, r)
+	}
+	m.Late = nil
+	if r.IntN(3) == 0 {
+		m.Late = some(r, "image", "memory", "value", "name", "volume")
+		// Upstream plans a v1 service's unknown labels as removed, and then fails.
+		if m.Ref.Kind != emulator.ServiceV1 && r.IntN(2) == 0 {
+			m.Late = append(m.Late, "team")
+		}
+	}
+}
+
+// A deploy is an outside process's change.
+type deploy struct {
+	tool    emulator.Tool
+	changes []emulator.Change
+}
+
+// deploy changes fields that a pipeline may own, and unless onlyListed also
+// ones that Terraform must put back.
+func (m *model) deploy(r *rand.Rand, onlyListed bool) deploy {
+	d := deploy{tool: pick(r, emulator.Gcloud, emulator.Console, emulator.GitHubAction, emulator.CloudBuild, emulator.CloudDeploy)}
+	change := func(field, path string, values ...string) {
+		if r.IntN(2) == 0 && (!onlyListed || slices.Contains(m.Ignore, field)) {
+			d.changes = append(d.changes, emulator.Change{Path: path, JSON: pick(r, values...)})
+		}
+	}
+	// The base name stays, as in a pipeline.
+	change("image", "image", `"example.com/app:7"`, `"example.com/app:8"`)
+	change("env.D*", "env.D1", `"deployed"`, `"again"`)
+	change("env.D*", "env.D2", `"deployed"`, `"again"`, ``)
+	change("", "env.STRAY", `"x"`)
+	change("", "template.label.stray", `"x"`)
+	return d
+}
+
+// A view is a model as one side sees it.
+type view struct {
+	*model
+	Shimmed bool
+}
+
+// Value quotes a value, and hides it until apply if it is one of the late ones.
+func (v view) Value(kind, value string) string {
+	if v.Shimmed && slices.Contains(v.Late, kind) {
+		return fmt.Sprintf(`"${substr(terraform_data.step.output, 0, 0)}%s"`, value)
+	}
+	return fmt.Sprintf("%q", value)
+}
+
+func (v view) V1() bool     { return v.Ref.Kind == emulator.ServiceV1 }
+func (v view) List() string { return strings.Join(v.Ignore, ", ") }
+
+var hcl = template.Must(template.ParseFiles("testdata/model.tf.tmpl"))
+
+func render(models []*model, step int, shimmed bool) (string, error) {
+	var b strings.Builder
+	fmt.Fprintf(&b, "resource \"terraform_data\" \"step\" {\n  input = \"%d\"\n}\n", step)
+	for _, m := range models {
+		if err := hcl.ExecuteTemplate(&b, string(m.Ref.Kind), view{m, shimmed}); err != nil {
+			return "", err
+		}
+	}
+	return b.String(), nil
+}

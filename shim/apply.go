@@ -26,8 +26,6 @@ func (s *server) apply(ctx context.Context, request frame) (frame, error) {
 		a := &application{resourceCall: c}
 		edited, err := guarded(func() (frame, error) { return a.editRequest(ctx, request) })
 		if err != nil {
-			// Creation keeps nothing, so it can undo nothing.
-			c.listed = c.listed && !(valueField{c.request, "prior_state"}).isNull()
 			if c.stops(err) {
 				return c.refuse(c.untouched(), err)
 			}

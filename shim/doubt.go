@@ -35,10 +35,11 @@ func panicSite() string {
 	}
 }
 
-// stops reports whether a failure must stop the run: carrying on as upstream
-// alone would is right unless it could undo another owner's change.
+// stops reports whether a failure in Plan or Apply must stop the run: carrying on
+// as upstream alone would is right unless it could undo another owner's change.
 func (c *resourceCall) stops(err error) bool {
-	if _, isMistake := errors.AsType[annotationError](err); isMistake || c.listed {
+	_, isMistake := errors.AsType[annotationError](err)
+	if creates := (valueField{c.request, "prior_state"}).isNull(); isMistake || c.listed && !creates {
 		return true
 	}
 	c.logDoubt(err)

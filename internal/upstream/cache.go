@@ -73,6 +73,11 @@ func (c *Cache) entry(call string) (string, error) {
 	return filepath.Join(c.dir, entryPrefix+key+"."+call), err
 }
 
+// Warm starts hashing the binary in the background, for a Load that may follow.
+func (c *Cache) Warm() {
+	go func() { _, _ = c.key() }()
+}
+
 // Load returns the stored reply to a call.
 func (c *Cache) Load(call string) ([]byte, bool) {
 	path, err := c.entry(call)

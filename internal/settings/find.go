@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -45,8 +46,8 @@ func find(dir string) (string, error) {
 func upToRepository(dir string) []string {
 	// Follow the folders as they are on disk: the working directory may be
 	// known by a link that lies outside the repository.
-	if real, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = real
+	if onDisk, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = onDisk
 	}
 	folders := []string{dir}
 	for !exists(filepath.Join(dir, ".git")) {
@@ -85,5 +86,7 @@ func read(path string) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", path, err)
 	}
-	return text, nil
+	// To HCL a lone carriage return ends no line, so one comment would silently
+	// swallow the rest of such a file.
+	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))), nil
 }

@@ -45,7 +45,10 @@ func TestLoadReadsAnyEncoding(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, text := range map[string]string{"plain": sample, "Notepad": "\uFEFF" + crlf, "PowerShell": utf16, "Latin-1 comment": "# caf\xe9\n" + sample} {
+	for name, text := range map[string]string{
+		"plain": sample, "Notepad": "\uFEFF" + crlf, "PowerShell": utf16,
+		"Latin-1 comment": "# caf\xe9\n" + sample, "carriage returns": strings.ReplaceAll(sample, "\n", "\r"),
+	} {
 		t.Run(name, func(t *testing.T) {
 			s, err := Load(tree(t, map[string]string{fileName: text}))
 			if err != nil {

@@ -112,19 +112,19 @@ func distinct(list []cty.Value) []cty.Value {
 
 // rewrite applies f to every value inside v, innermost first and in a fixed
 // order, with the attribute's name and its block's.
-func rewrite(v cty.Value, block, name string, f func(v cty.Value, block, name string) cty.Value) cty.Value {
+func rewrite(v cty.Value, name string, f func(v cty.Value, block, name string) cty.Value) cty.Value {
 	switch ty := v.Type(); {
 	case !present(v):
 	case ty.IsObjectType():
 		attrs := v.AsValueMap()
 		for _, attr := range slices.Sorted(maps.Keys(attrs)) {
-			attrs[attr] = f(rewrite(attrs[attr], name, attr, f), name, attr)
+			attrs[attr] = f(rewrite(attrs[attr], attr, f), name, attr)
 		}
 		return cty.ObjectVal(attrs)
 	case ty.IsListType() || ty.IsSetType():
 		list := items(v)
 		for i := range list {
-			list[i] = rewrite(list[i], block, name, f)
+			list[i] = rewrite(list[i], name, f)
 		}
 		return collection(ty, list)
 	}
@@ -135,7 +135,7 @@ func rewrite(v cty.Value, block, name string, f func(v cty.Value, block, name st
 // left out, zeros as nulls, and entries added, removed and moved.
 func mutate(t *rapid.T, prior cty.Value) cty.Value {
 	rate := rapid.SampledFrom([]int{1, 5, 20}).Draw(t, "rate")
-	return rewrite(prior, "", "", func(v cty.Value, block, name string) cty.Value {
+	return rewrite(prior, "", func(v cty.Value, block, name string) cty.Value {
 		ty := v.Type()
 		switch {
 		case name == "template" || name == "spec" || name == "timeouts":
@@ -164,7 +164,7 @@ func mutate(t *rapid.T, prior cty.Value) cty.Value {
 // obscure makes some values unknown, as they are in a first plan.
 func obscure(t *rapid.T, planned cty.Value) cty.Value {
 	rate := rapid.SampledFrom([]int{1, 3, 10}).Draw(t, "unknown rate")
-	return rewrite(planned, "", "", func(v cty.Value, _, name string) cty.Value {
+	return rewrite(planned, "", func(v cty.Value, _, name string) cty.Value {
 		if name != "template" && name != "spec" && chance(t, rate) {
 			return cty.UnknownVal(v.Type())
 		}

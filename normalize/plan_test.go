@@ -92,6 +92,8 @@ func TestEmptyValues(t *testing.T) {
 			prior:   `env = { value = "", ` + secret + `"1" } } }`,
 			planned: `env = { ` + secret + `unknown } } }`,
 			want:    `env = { value = "", ` + secret + `unknown } } }`},
+		{name: "in an entry whose name is unknown", schema: v2, frame: inContainer,
+			prior: `env = { name = "S", value = "" }`, planned: `env = { name = unknown }`, want: `env = { name = unknown, value = unknown }`},
 		{name: "zeros beside a real change", schema: v2, frame: inContainer,
 			prior:   `image = "a", resources = { startup_cpu_boost = false }`,
 			planned: `image = "b", resources = {}`,

@@ -13,7 +13,8 @@ var volumeOrder = Rule{
 		"(matched by name) and mounts (by name and path) in the order that was planned. Where upstream alone already " +
 		"stored `cloudsql` last, the plan leaves it there, provided that every other entry keeps its position.\n\n" +
 		"Still shows: an edit, in that volume alone. An insertion or a move shifts the later entries unless you opt " +
-		"in to [`order`](ignore.md#order), because Terraform marks sensitive values by position.",
+		"in to [`order`](ignore.md#order), because Terraform marks sensitive values by position. If a volume " +
+		"holds one, [configure `cloudsql` last](safety.md#2-nothing-is-printed-that-upstream-alone-would-keep-secret).",
 	plan: []step{planCloudSQLLast},
 	read: []step{readVolumeOrder},
 }

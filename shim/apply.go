@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -132,7 +133,7 @@ func (a *application) editReply(ctx context.Context, encoded frame) (frame, erro
 		return nil, err
 	}
 	result := a.rules.Applied(a.planned, a.sent, values[0])
-	hits := append(a.hits, result.Hits...)
+	hits := slices.Concat(a.hits, result.Hits)
 	if len(hits) == 0 {
 		return encoded, nil
 	}

@@ -58,7 +58,7 @@ func (c *resourceCall) adopt(annotated ignore.List, err error) error {
 	if err != nil {
 		return annotationError{err}
 	}
-	c.rules.Ignore = append(annotated, c.file.Fields(c.rules.Type, c.name)...)
+	c.rules.Ignore = slices.Concat(annotated, c.file.Fields(c.rules.Type, c.name))
 	c.listed = c.rules.KeepsLive()
 	return nil
 }

@@ -84,7 +84,9 @@ func (c change) declaredContainers() []cty.Value {
 func pairUnnamed(prior, next []cty.Value, twins []int) {
 	unnamed := func(v cty.Value) bool { return nameOf(v) == "" || generatedFor(nameOf(v), attr(v, "image")) }
 	join := func(p, n int) {
-		if twins[n] == unpaired && !slices.Contains(twins, p) && (unnamed(prior[p]) || nameOf(next[n]) == "") {
+		// A generated name outlives the image that it was made from.
+		leftOver := numbered.MatchString(nameOf(prior[p])) && !numbered.MatchString(nameOf(next[n]))
+		if twins[n] == unpaired && !slices.Contains(twins, p) && (unnamed(prior[p]) || leftOver || nameOf(next[n]) == "") {
 			twins[n] = p
 		}
 	}

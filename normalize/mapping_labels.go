@@ -1,5 +1,7 @@
 package normalize
 
+import "github.com/zclconf/go-cty/cty"
+
 var mappingLabels = Rule{
 	Name:    "mapping-labels",
 	Summary: "A domain mapping replaced over labels and annotations that are not its own",
@@ -24,8 +26,17 @@ func onMappings(s step) step {
 func planMappingKeys(c change) []edit {
 	var edits []edit
 	for _, kind := range []keyKind{labels, annotations} {
-		if m := c.resourceKeys(kind); m.split() && ownKeysAreLive(c, m, kind) {
-			edits = append(edits, c.keep(m.own), c.keep(m.managed), c.keep(m.live))
+		m := c.resourceKeys(kind)
+		known := get(c.config, m.own).IsWhollyKnown()
+		if !m.split() || known && !ownKeysAreLive(c, m, kind) {
+			continue
+		}
+		for _, at := range []cty.Path{m.own, m.managed, m.live} {
+			if known {
+				edits = append(edits, c.keep(at))
+			} else if !equivalent(get(c.prior, at), get(c.next, at)) {
+				edits = append(edits, c.postpone(at))
+			}
 		}
 	}
 	return edits
@@ -34,9 +45,6 @@ func planMappingKeys(c change) []edit {
 // ownKeysAreLive reports whether every configured key is live with its value,
 // and none that was configured is to be removed.
 func ownKeysAreLive(c change, m keyMaps, kind keyKind) bool {
-	if !get(c.config, m.own).IsWhollyKnown() {
-		return false
-	}
 	own, live := entries(get(c.next, m.own)), entries(get(c.prior, m.live))
 	for key, value := range own {
 		if liveValue, ok := live[key]; !ok || liveValue != value {

@@ -204,7 +204,8 @@ func TestMappingLabels(t *testing.T) {
 			prior: `effective_labels = { a = "1" }`, planned: `labels = { a = "2" }, effective_labels = { a = "2" }`},
 		{name: "an own label removed", schema: mapping, frame: inMetadata, want: shows,
 			prior: `labels = { a = "1" }, effective_labels = { a = "1" }`, planned: `effective_labels = {}`},
-		{name: "own labels unknown", schema: mapping, frame: inMetadata, want: shows, prior: `effective_labels = {}`, planned: `labels = unknown`},
+		{name: "own labels unknown", schema: mapping, frame: inMetadata, prior: `effective_labels = {}`,
+			planned: `labels = unknown, effective_labels = { p = "1" }`, want: `labels = unknown, effective_labels = unknown`},
 		{name: "server keys on an old pin", schema: "domain_mapping@3.0.0", frame: inMetadata, want: noChange,
 			prior: `annotations = { a = "b", "serving.knative.dev/creator" = "x" }`, planned: `annotations = { a = "b" }`},
 	})
@@ -259,6 +260,7 @@ func TestContainerName(t *testing.T) {
 func TestRevisionName(t *testing.T) {
 	testPlans(t, revisionName, []planCase{
 		{name: "inherited", schema: v2, frame: inTemplate, prior: `revision = "a-1"`, want: noChange},
+		{name: "whoever names revisions", schema: v1, frame: "autogenerate_revision_name = unknown, " + inV1Metadata, prior: `name = "a-1"`, want: `name = "a-1"`},
 		{name: "configured", schema: v2, frame: inTemplate, prior: `revision = "a-1"`, planned: `revision = "a-2"`, want: shows},
 	})
 }

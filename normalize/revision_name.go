@@ -12,7 +12,7 @@ var revisionName = Rule{
 		"Still shows: a difference from a configured name. Deleting the name from the configuration takes effect " +
 		"with the next change to the template.",
 	plan: []step{func(c change) []edit {
-		if !namesRevisions(c) {
+		if c.shape.revision == nil {
 			return nil
 		}
 		return c.keepUnconfigured(c.shape.revision)
@@ -20,14 +20,10 @@ var revisionName = Rule{
 	apply: []step{applyRevisionName},
 }
 
-func namesRevisions(c change) bool {
-	return c.shape.revision != nil && (c.shape.autoRevision == nil || isEmpty(get(c.next, c.shape.autoRevision)))
-}
-
 // inheritsRevision reports whether the name to be sent, if any, comes from the
-// prior state and not from the configuration.
+// prior state, and not from the configuration or upstream's own naming.
 func inheritsRevision(c change) bool {
-	if !namesRevisions(c) {
+	if c.shape.revision == nil || c.shape.autoRevision != nil && !isEmpty(get(c.next, c.shape.autoRevision)) {
 		return false
 	}
 	configured := text(get(c.config, c.shape.revision))

@@ -79,7 +79,7 @@ func respell(prior, next cty.Value) (cty.Value, bool) {
 func respellEntries(prior, next []cty.Value, isSet bool) ([]cty.Value, bool) {
 	var twins []int
 	if isSet {
-		twins = pair(prior, next, sameEntry, sameName)
+		twins = pair(prior, next, equivalent, sameName)
 	}
 	changed := false
 	for i, entry := range next {

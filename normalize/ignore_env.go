@@ -65,12 +65,3 @@ func mergeEnv(next, live, declared []cty.Value, listed func(cty.Value) bool) (me
 	}
 	return merged, changed
 }
-
-// lastByName indexes variables as the server reads them: the last one wins.
-func lastByName(variables []cty.Value) map[string]cty.Value {
-	index := make(map[string]cty.Value, len(variables))
-	for _, variable := range variables {
-		index[nameOf(variable)] = variable
-	}
-	return index
-}

@@ -68,7 +68,7 @@ func (c change) keepKey(m keyMaps, key string) []edit {
 // edits sets a key in each of the maps.
 func (m keyMaps) edits(key string, valueAt func(cty.Path) cty.Value) []edit {
 	var edits []edit
-	for _, at := range []cty.Path{m.own, m.managed, m.live} {
+	for _, at := range m.paths() {
 		edits = append(edits, edit{at.IndexString(key), valueAt(at.IndexString(key))})
 	}
 	return edits

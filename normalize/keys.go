@@ -23,6 +23,8 @@ type keyMaps struct {
 	own, managed, live cty.Path
 }
 
+func (m keyMaps) paths() []cty.Path { return []cty.Path{m.own, m.managed, m.live} }
+
 // split reports whether upstream leaves keys alone that were never configured.
 func (m keyMaps) split() bool { return !m.own.Equals(m.live) }
 

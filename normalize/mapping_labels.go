@@ -1,7 +1,5 @@
 package normalize
 
-import "github.com/zclconf/go-cty/cty"
-
 var mappingLabels = Rule{
 	Name:    "mapping-labels",
 	Summary: "A domain mapping replaced over labels and annotations that are not its own",
@@ -31,7 +29,7 @@ func planMappingKeys(c change) []edit {
 		if !m.split() || known && !ownKeysAreLive(c, m, kind) {
 			continue
 		}
-		for _, at := range []cty.Path{m.own, m.managed, m.live} {
+		for _, at := range m.paths() {
 			if known {
 				edits = append(edits, c.keep(at))
 			} else if !equivalent(get(c.prior, at), get(c.next, at)) {

@@ -12,8 +12,7 @@ const unpaired = -1
 // A likeness says whether two entries of the same name may be paired.
 type likeness func(a, b cty.Value) bool
 
-func sameName(_, _ cty.Value) bool  { return true }
-func sameEntry(a, b cty.Value) bool { return equivalent(a, b) }
+func sameName(_, _ cty.Value) bool { return true }
 func samePath(a, b cty.Value) bool {
 	return equivalent(attr(a, "mount_path"), attr(b, "mount_path"))
 }
@@ -78,15 +77,15 @@ func priorOrder(twins []int) []int {
 }
 
 // repeatsName reports whether two entries share a name.
-func repeatsName(list []cty.Value) bool {
-	seen := make(map[string]bool, len(list))
+func repeatsName(list []cty.Value) bool { return len(lastByName(list)) < len(list) }
+
+// lastByName indexes entries as the server reads variables: the last one wins.
+func lastByName(list []cty.Value) map[string]cty.Value {
+	index := make(map[string]cty.Value, len(list))
 	for _, entry := range list {
-		if seen[nameOf(entry)] {
-			return true
-		}
-		seen[nameOf(entry)] = true
+		index[nameOf(entry)] = entry
 	}
-	return false
+	return index
 }
 
 // restoreOrder is the edit that puts a list that was read into the prior slots.

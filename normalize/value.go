@@ -127,7 +127,7 @@ func equivalent(a, b cty.Value) bool {
 	case ty.IsListType():
 		return slices.EqualFunc(items(a), items(b), equivalent)
 	case ty.IsSetType():
-		return !slices.Contains(pair(items(a), items(b), sameEntry), unpaired)
+		return !slices.Contains(pair(items(a), items(b), equivalent), unpaired)
 	}
 	return a.IsWhollyKnown() && a.RawEquals(b)
 }

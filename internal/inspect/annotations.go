@@ -7,10 +7,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"runshim/internal/ignore"
 	"runshim/internal/locate"
 )
 
-var annotationKey = []byte(`"runshim/ignore"`)
+var annotationKey = []byte(`"` + ignore.Annotation + `"`)
 
 // Annotations returns the places that hold a runshim/ignore annotation: lines
 // of the configuration and its variable files as FILE:LINE, and local state

@@ -5,7 +5,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"runshim/internal/ignore"
+	"runshim/normalize/owner"
 )
 
 var deployLabels = Rule{
@@ -57,7 +57,7 @@ func dropStaleDeployLabels(c change) []edit {
 			continue
 		}
 		for _, key := range c.claimedKeys(m.own, c.isDeployLabel) {
-			if !c.isDeployLabel(c.next, m.own, key) && !c.ignore.Covers(ignore.Label, key) {
+			if !c.isDeployLabel(c.next, m.own, key) && !c.ignore.Covers(owner.Label, key) {
 				edits = append(edits, edit{m.own.IndexString(key), absent})
 			}
 		}

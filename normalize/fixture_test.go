@@ -16,7 +16,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
-	"runshim/internal/ignore"
+	"runshim/normalize/owner"
 )
 
 // A schema is a resource's type in one upstream version. An acceptance test
@@ -111,7 +111,7 @@ func fill(t testing.TB, v cty.Value, ty cty.Type) cty.Value {
 
 func (s schema) resourceWith(t testing.TB, fields string) Resource {
 	t.Helper()
-	list, err := ignore.Parse(fields)
+	list, err := owner.Parse(fields)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"pgregory.net/rapid"
 
-	"runshim/internal/ignore"
+	"runshim/normalize/owner"
 )
 
 // words are the values that an attribute is drawn from, by its name or its
@@ -182,9 +182,9 @@ func drawSample(t *rapid.T) sample {
 	s := schemas()[rapid.IntRange(0, len(schemas())-1).Draw(t, "schema")]
 	t.Log(s)
 	r := Resource{Type: s.resource}
-	for _, field := range []ignore.Field{
-		{Kind: ignore.Image}, {Kind: ignore.Env, Pattern: "D*"}, {Kind: ignore.Traffic}, {Kind: ignore.Scaling}, {Kind: ignore.Order},
-		{Kind: ignore.BuildConfig}, {Kind: ignore.Label, Pattern: "owned"}, {Kind: ignore.AnnotationKey, Pattern: "owned"},
+	for _, field := range []owner.Field{
+		{Kind: owner.Image}, {Kind: owner.Env, Pattern: "D*"}, {Kind: owner.Traffic}, {Kind: owner.Scaling}, {Kind: owner.Order},
+		{Kind: owner.BuildConfig}, {Kind: owner.Label, Pattern: "owned"}, {Kind: owner.AnnotationKey, Pattern: "owned"},
 	} {
 		if chance(t, 25) {
 			r.Ignore = append(r.Ignore, field)

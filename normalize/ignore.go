@@ -5,7 +5,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"runshim/internal/ignore"
+	"runshim/normalize/owner"
 )
 
 var ignoreRule = Rule{
@@ -20,14 +20,14 @@ var ignoreRule = Rule{
 }
 
 func keepImages(c change) []edit {
-	if !c.ignore.Has(ignore.Image) {
+	if !c.ignore.Has(owner.Image) {
 		return nil
 	}
 	var edits []edit
 	declared := c.declaredContainers()
 	for i, container := range c.containers() {
 		at := container.at.GetAttr("image")
-		listed := c.ignore.Covers(ignore.Image, nameOf(declared[i])) || c.ignore.Covers(ignore.Image, nameOf(container.prior))
+		listed := c.ignore.Covers(owner.Image, nameOf(declared[i])) || c.ignore.Covers(owner.Image, nameOf(container.prior))
 		switch {
 		case container.undecided:
 			edits = append(edits, c.postpone(at))
@@ -41,14 +41,14 @@ func keepImages(c change) []edit {
 // keepBlocks keeps the fields that are whole blocks.
 func keepBlocks(c change) []edit {
 	var paths []cty.Path
-	if c.ignore.Has(ignore.Traffic) && c.shape.traffic != nil {
+	if c.ignore.Has(owner.Traffic) && c.shape.traffic != nil {
 		paths = append(paths, c.shape.traffic)
 	}
-	if c.ignore.Has(ignore.Scaling) {
+	if c.ignore.Has(owner.Scaling) {
 		paths = append(paths, c.shape.scaling...)
 	}
 	// Until a deploy from source records one, a configured build is created.
-	if at := path("build_config"); c.ignore.Has(ignore.BuildConfig) && size(get(c.prior, at))+size(get(c.planTime, at)) > 0 {
+	if at := path("build_config"); c.ignore.Has(owner.BuildConfig) && size(get(c.prior, at))+size(get(c.planTime, at)) > 0 {
 		paths = append(paths, at)
 	}
 	var edits []edit
@@ -63,7 +63,7 @@ func keepBlocks(c change) []edit {
 // planPriorOrder is the field "order". It moves entries away from their
 // sensitive marks, which is why it is opt-in.
 func planPriorOrder(c change) []edit {
-	if !c.ignore.Has(ignore.Order) {
+	if !c.ignore.Has(owner.Order) {
 		return nil
 	}
 	var edits []edit

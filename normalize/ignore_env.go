@@ -5,14 +5,14 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"runshim/internal/ignore"
+	"runshim/normalize/owner"
 )
 
 func keepEnv(c change) []edit {
-	if !c.ignore.Has(ignore.Env) {
+	if !c.ignore.Has(owner.Env) {
 		return nil
 	}
-	listed := func(variable cty.Value) bool { return c.ignore.Covers(ignore.Env, nameOf(variable)) }
+	listed := func(variable cty.Value) bool { return c.ignore.Covers(owner.Env, nameOf(variable)) }
 	listedIn := func(container cty.Value) []cty.Value {
 		return slices.DeleteFunc(items(attr(container, "env")), func(v cty.Value) bool { return !listed(v) })
 	}

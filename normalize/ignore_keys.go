@@ -5,7 +5,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"runshim/internal/ignore"
+	"runshim/normalize/owner"
 )
 
 // On v1, scaling and the record of a build are annotations.
@@ -26,11 +26,11 @@ var (
 
 func (c change) listsKey(kind keyKind, key string) bool {
 	if kind == labels {
-		return c.ignore.Covers(ignore.Label, key)
+		return c.ignore.Covers(owner.Label, key)
 	}
 	// A list that covered itself could never be changed.
-	return key != ignore.Annotation && c.ignore.Covers(ignore.AnnotationKey, key) ||
-		c.ignore.Has(ignore.BuildConfig) && slices.Contains(buildAnnotations, key)
+	return key != owner.Annotation && c.ignore.Covers(owner.AnnotationKey, key) ||
+		c.ignore.Has(owner.BuildConfig) && slices.Contains(buildAnnotations, key)
 }
 
 func keepListedKeys(c change) []edit {
@@ -46,7 +46,7 @@ func keepListedKeys(c change) []edit {
 				}
 			}
 			// A count that is not live is zero, and is kept as any other.
-			if kind == annotations && c.shape.knative && c.ignore.Has(ignore.Scaling) {
+			if kind == annotations && c.shape.knative && c.ignore.Has(owner.Scaling) {
 				for _, key := range scalingAnnotations {
 					edits = append(edits, m.edits(key, func(at cty.Path) cty.Value { return get(c.prior, at) })...)
 				}
@@ -99,10 +99,10 @@ func followUnmanagedKeys(c change) []edit {
 // empty value, and so would plan to set it for ever.
 func omitEmptyList(c change) []edit {
 	m := c.resourceKeys(annotations)
-	if planned := get(c.next, m.own.IndexString(ignore.Annotation)); !present(planned) || text(planned) != "" {
+	if planned := get(c.next, m.own.IndexString(owner.Annotation)); !present(planned) || text(planned) != "" {
 		return nil
 	}
-	return m.edits(ignore.Annotation, func(at cty.Path) cty.Value {
+	return m.edits(owner.Annotation, func(at cty.Path) cty.Value {
 		if prior := get(c.prior, at); isEmpty(prior) {
 			return prior
 		}

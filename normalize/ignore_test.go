@@ -7,7 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"runshim/internal/ignore"
+	"runshim/normalize/owner"
 )
 
 func TestIgnoreImage(t *testing.T) {
@@ -119,8 +119,8 @@ func TestAnnotation(t *testing.T) {
 	r := Resource{Type: s.resource}
 	with := func(value string) cty.Value { return s.value(t, `metadata = { annotations = `+value+` }`) }
 	image, traffic, none := with(`{ "runshim/ignore" = "image" }`), with(`{ "runshim/ignore" = "traffic" }`), s.value(t, ``)
-	check := func(name, want string) func(ignore.List, error) {
-		return func(list ignore.List, err error) {
+	check := func(name, want string) func(owner.List, error) {
+		return func(list owner.List, err error) {
 			if got := fmt.Sprint(list); got != want || err != nil {
 				t.Errorf("%s: got %s, %v; want %s", name, got, err, want)
 			}

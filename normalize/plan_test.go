@@ -9,7 +9,7 @@ import (
 	gocmp "github.com/google/go-cmp/cmp"
 	"github.com/zclconf/go-cty/cty"
 
-	"runshim/internal/explain"
+	"runshim/normalize/explain"
 )
 
 const (

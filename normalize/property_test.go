@@ -14,7 +14,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"pgregory.net/rapid"
 
-	"runshim/internal/ignore"
+	"runshim/normalize/owner"
 )
 
 // TestMain seeds the properties. Flags override it: see make soak.
@@ -62,7 +62,7 @@ func settings(v cty.Value) map[string]string {
 type scope struct {
 	at string
 	// field is the entry that must be on the ignore list.
-	field ignore.Kind
+	field owner.Kind
 	// kept and planned match the value that stays and the one that upstream planned.
 	kept, planned string
 }
@@ -74,13 +74,13 @@ const (
 )
 
 var scopes = []scope{
-	{`.*containers\.\d\.image`, ignore.Image, anyValue, anyValue},
-	{`.*\.env\.D\d\..*`, ignore.Env, anyValue, anyValue},
-	{`\.(traffic|instance_splits)\..*`, ignore.Traffic, anyValue, anyValue},
-	{`.*(\.scaling\.0\..*|/m..Scale)`, ignore.Scaling, anyValue, anyValue},
-	{`\.build_config\..*`, ignore.BuildConfig, anyValue, anyValue},
-	{`.*labels\.owned`, ignore.Label, anyValue, anyValue},
-	{`.*annotations\.owned`, ignore.AnnotationKey, anyValue, anyValue},
+	{`.*containers\.\d\.image`, owner.Image, anyValue, anyValue},
+	{`.*\.env\.D\d\..*`, owner.Env, anyValue, anyValue},
+	{`\.(traffic|instance_splits)\..*`, owner.Traffic, anyValue, anyValue},
+	{`.*(\.scaling\.0\..*|/m..Scale)`, owner.Scaling, anyValue, anyValue},
+	{`\.build_config\..*`, owner.BuildConfig, anyValue, anyValue},
+	{`.*labels\.owned`, owner.Label, anyValue, anyValue},
+	{`.*annotations\.owned`, owner.AnnotationKey, anyValue, anyValue},
 
 	{`.*\.cpu`, "", `1|1000m`, `|1|1000m`},
 	{`.*\.cpu`, "", `2|2000m`, `2|2000m`},
@@ -235,7 +235,7 @@ func TestWithoutOrderListsKeepTheConfigurationsOrder(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		s := drawSample(t)
-		s.Ignore = slices.DeleteFunc(s.Ignore, func(f ignore.Field) bool { return f.Kind == ignore.Order })
+		s.Ignore = slices.DeleteFunc(s.Ignore, func(f owner.Field) bool { return f.Kind == owner.Order })
 		c, result := s.change(s.prior, s.planned, s.planned), s.plan(s.planned)
 		for _, at := range append(c.volumesAndMounts(), c.inContainers("env")...) {
 			if !get(s.planned, at).Type().IsListType() {

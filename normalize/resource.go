@@ -5,8 +5,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"runshim/internal/explain"
-	"runshim/internal/ignore"
+	"runshim/normalize/explain"
+	"runshim/normalize/owner"
 )
 
 // A Resource is what the rules know of a resource besides its values.
@@ -14,7 +14,7 @@ type Resource struct {
 	// Type is one of Types.
 	Type string
 	// Ignore is the sum of the annotation's list and the file's.
-	Ignore   ignore.List
+	Ignore   owner.List
 	Disabled []string
 }
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"runshim/internal/ignore"
+	"runshim/normalize/owner"
 )
 
 // A Rule removes one kind of false diff.
@@ -41,7 +41,7 @@ type edit struct {
 // A change is a resource on its way from prior to next.
 type change struct {
 	shape  *shape
-	ignore ignore.List
+	ignore owner.List
 	// prior holds the values to keep. Under an ignore list, Apply sets it to
 	// the live object.
 	prior cty.Value

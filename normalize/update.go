@@ -5,7 +5,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"runshim/internal/explain"
+	"runshim/normalize/explain"
 )
 
 // An Update is what upstream is given in place of the prior and planned state.

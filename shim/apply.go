@@ -8,7 +8,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"runshim/internal/explain"
+	"runshim/normalize/explain"
 )
 
 // An application is an Apply on its way to upstream and back.

@@ -6,7 +6,7 @@ import (
 	"runtime"
 	"strings"
 
-	"runshim/internal/ignore"
+	"runshim/normalize/owner"
 )
 
 // annotationError is a mistake in a resource's own ignore list.
@@ -54,7 +54,7 @@ func (c *resourceCall) logDoubt(err error) {
 func (c *resourceCall) refuse(reply message, err error) (frame, error) {
 	if _, isMistake := errors.AsType[annotationError](err); isMistake {
 		reply.addDiagnostic(severityError, "runshim cannot read the ignore list of "+c.resource(),
-			fmt.Sprintf("In the annotation %q: %s.", ignore.Annotation, err))
+			fmt.Sprintf("In the annotation %q: %s.", owner.Annotation, err))
 	} else {
 		reply.addDiagnostic(severityError, "runshim cannot keep the ignored fields of "+c.resource(),
 			fmt.Sprintf("Nothing was written to this resource, since that could undo a deploy. The cause: %s\n\n"+

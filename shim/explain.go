@@ -9,8 +9,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"runshim/internal/explain"
 	"runshim/normalize"
+	"runshim/normalize/explain"
 )
 
 func explainWanted() bool {

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"slices"
 
-	"runshim/internal/explain"
 	"runshim/normalize"
+	"runshim/normalize/explain"
 )
 
 func (s *server) plan(ctx context.Context, request frame) (frame, error) {

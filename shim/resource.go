@@ -12,9 +12,9 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 	"github.com/zclconf/go-cty/cty/msgpack"
 
-	"runshim/internal/ignore"
 	"runshim/internal/settings"
 	"runshim/normalize"
+	"runshim/normalize/owner"
 )
 
 // A resourceCall is a Plan, Read or Apply of a Cloud Run resource.
@@ -46,7 +46,7 @@ func (s *server) onCloudRun(ctx context.Context, call string, request frame, han
 	}
 	c := &resourceCall{server: s, rules: normalize.Resource{Type: typeName, Disabled: file.Disabled}, file: file, request: decoded}
 	inFile := slices.ContainsFunc(file.Ignores, func(block settings.Ignore) bool { return block.CoversType(typeName) })
-	c.listed = c.rules.Ignores() && (inFile || bytes.Contains(request, []byte(ignore.Annotation)))
+	c.listed = c.rules.Ignores() && (inFile || bytes.Contains(request, []byte(owner.Annotation)))
 	return handler(c)
 }
 
@@ -54,7 +54,7 @@ func (s *server) onCloudRun(ctx context.Context, call string, request frame, han
 func (c *resourceCall) resource() string { return strings.TrimSpace(c.rules.Type + " " + c.name) }
 
 // adopt adds the file's lists to the annotation's.
-func (c *resourceCall) adopt(annotated ignore.List, err error) error {
+func (c *resourceCall) adopt(annotated owner.List, err error) error {
 	if err != nil {
 		return annotationError{err}
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"runshim/acctest/tools"
-	"runshim/internal/compare"
+	"runshim/internal/cli/compare"
 	rt "runshim/internal/repotest"
 )
 

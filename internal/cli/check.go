@@ -8,12 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"runshim/internal/ignore"
-	"runshim/internal/inspect"
-	"runshim/internal/install"
+	"runshim/internal/cli/inspect"
+	"runshim/internal/cli/install"
+	"runshim/internal/cli/tfcli"
 	"runshim/internal/locate"
 	"runshim/internal/settings"
-	"runshim/internal/tfcli"
+	"runshim/normalize/owner"
 )
 
 func checkCommand() *cobra.Command {
@@ -98,7 +98,7 @@ func ignoreLists(repo locate.Repository) ([]string, settings.Settings, error) {
 	}
 	places, err := inspect.Annotations(repo)
 	for _, place := range places {
-		lists = append(lists, place+": "+ignore.Annotation+" annotation")
+		lists = append(lists, place+": "+owner.Annotation+" annotation")
 	}
 	return lists, loaded, errors.Join(settingsErr, err)
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"runshim/internal/install"
+	"runshim/internal/cli/install"
 	"runshim/internal/locate"
 	rt "runshim/internal/repotest"
 )

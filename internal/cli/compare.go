@@ -15,10 +15,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"runshim/internal/compare"
+	"runshim/internal/cli/compare"
+	"runshim/internal/cli/scratch"
+	"runshim/internal/cli/tfcli"
 	"runshim/internal/locate"
-	"runshim/internal/scratch"
-	"runshim/internal/tfcli"
 )
 
 func compareCommand() *cobra.Command {

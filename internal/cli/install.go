@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"runshim/internal/install"
+	"runshim/internal/cli/install"
+	"runshim/internal/cli/tfcli"
 	"runshim/internal/locate"
 	"runshim/internal/lockfile"
-	"runshim/internal/tfcli"
 )
 
 func installCommand() *cobra.Command {

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"runshim/internal/inspect"
-	"runshim/internal/install"
+	"runshim/internal/cli/inspect"
+	"runshim/internal/cli/install"
+	"runshim/internal/cli/tfcli"
 	"runshim/internal/locate"
-	"runshim/internal/tfcli"
 )
 
 func mirrorCommand() *cobra.Command {

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"runshim/internal/install"
+	"runshim/internal/cli/install"
+	"runshim/internal/cli/tfcli"
 	"runshim/internal/locate"
-	"runshim/internal/tfcli"
 )
 
 // switchGuide words the steps that follow `runshim mirror`.

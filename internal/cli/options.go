@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"runshim/internal/tfcli"
+	"runshim/internal/cli/tfcli"
 )
 
 // doubleDashes accepts Terraform's spelling of long options, with one dash. It

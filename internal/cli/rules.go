@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"runshim/internal/suggest"
 	"runshim/normalize"
+	"runshim/normalize/suggest"
 )
 
 func rulesCommand() *cobra.Command {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"runshim/internal/override"
-	"runshim/internal/scratch"
+	"runshim/internal/cli/override"
+	"runshim/internal/cli/scratch"
 )
 
 func runCommand() *cobra.Command {

@@ -10,9 +10,9 @@ import (
 	"github.com/hashicorp/hcl/v2/gohcl"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"runshim/internal/ignore"
-	"runshim/internal/suggest"
 	"runshim/normalize"
+	"runshim/normalize/owner"
+	"runshim/normalize/suggest"
 )
 
 var (
@@ -55,7 +55,7 @@ func parseIgnore(block *hcl.Block) (Ignore, error) {
 	if diags.HasErrors() {
 		return Ignore{}, fromDiagnostics(diags)
 	}
-	fields, fieldsErr := parseList(content.Attributes["fields"], ignore.Parse)
+	fields, fieldsErr := parseList(content.Attributes["fields"], owner.Parse)
 	names, namesErr := parseFilter(content.Attributes["names"], namePattern)
 	types, typesErr := parseFilter(content.Attributes["types"], resourceType)
 	return Ignore{fields, names, types, block.DefRange.Start.Line}, errors.Join(fieldsErr, namesErr, typesErr)
@@ -72,7 +72,7 @@ func parseFilter(attr *hcl.Attribute, parseItem func(string) ([]string, error)) 
 
 // parseList reads a list of strings, each of which stands for some items. A nil
 // attribute is an empty list.
-func parseList[S ~[]E, E string | ignore.Field](attr *hcl.Attribute, parseItem func(string) (S, error)) (S, error) {
+func parseList[S ~[]E, E string | owner.Field](attr *hcl.Attribute, parseItem func(string) (S, error)) (S, error) {
 	if attr == nil {
 		return nil, nil
 	}

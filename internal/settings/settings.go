@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode"
 
-	"runshim/internal/ignore"
-	"runshim/internal/suggest"
 	"runshim/normalize"
+	"runshim/normalize/owner"
+	"runshim/normalize/suggest"
 )
 
 // Settings are the ignore lists and the rules switched off for a root module.
@@ -25,7 +25,7 @@ type Settings struct {
 
 // An Ignore is one ignore block. Empty Names or Types select everything.
 type Ignore struct {
-	Fields ignore.List
+	Fields owner.List
 	Names  []string
 	Types  []string
 	Line   int
@@ -65,10 +65,10 @@ func (s Settings) AllDisabled() bool {
 
 // Fields returns the sum of the lists that apply to a resource type and Cloud
 // Run name.
-func (s Settings) Fields(resourceType, name string) ignore.List {
-	var list ignore.List
+func (s Settings) Fields(resourceType, name string) owner.List {
+	var list owner.List
 	for _, block := range s.Ignores {
-		named := slices.ContainsFunc(block.Names, func(pattern string) bool { return ignore.Match(pattern, name) })
+		named := slices.ContainsFunc(block.Names, func(pattern string) bool { return owner.Match(pattern, name) })
 		if block.CoversType(resourceType) && (named || len(block.Names) == 0) {
 			list = append(list, block.Fields...)
 		}

@@ -9,8 +9,8 @@ import (
 	"runtime"
 	"strings"
 
+	"runshim/internal/cli/tfcli"
 	"runshim/internal/locate"
-	"runshim/internal/tfcli"
 )
 
 // Route is how a CLI comes to launch runshim for one provider.

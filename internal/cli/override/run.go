@@ -6,9 +6,9 @@ import (
 	"os/exec"
 	"path/filepath"
 
+	"runshim/internal/cli/scratch"
+	"runshim/internal/cli/tfcli"
 	"runshim/internal/locate"
-	"runshim/internal/scratch"
-	"runshim/internal/tfcli"
 )
 
 // Run runs argv with the runshim at binary in place of google and google-beta,

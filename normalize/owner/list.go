@@ -1,6 +1,6 @@
-// Package ignore reads lists of the fields that someone other than Terraform
+// Package owner reads lists of the fields that someone other than Terraform
 // owns.
-package ignore
+package owner
 
 import (
 	"fmt"
@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"runshim/internal/suggest"
+	"runshim/normalize/suggest"
 )
 
 // Annotation is the key under which a resource carries its own list.

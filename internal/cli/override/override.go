@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"runshim/internal/install"
-	"runshim/internal/tfcli"
+	"runshim/internal/cli/install"
+	"runshim/internal/cli/tfcli"
 )
 
 // Environ writes config with the overrides in dirs to a new file at path, and

@@ -7,11 +7,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"runshim/internal/ignore"
 	"runshim/internal/locate"
+	"runshim/normalize/owner"
 )
 
-var annotationKey = []byte(`"` + ignore.Annotation + `"`)
+var annotationKey = []byte(`"` + owner.Annotation + `"`)
 
 // Annotations returns the places that hold a runshim/ignore annotation: lines
 // of the configuration and its variable files as FILE:LINE, and local state

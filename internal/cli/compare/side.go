@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"runshim/internal/explain"
-	"runshim/internal/tfcli"
+	"runshim/internal/cli/tfcli"
+	"runshim/normalize/explain"
 )
 
 // A side runs the CLI with one choice of providers.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"syscall"
 
-	"runshim/internal/tfcli"
+	"runshim/internal/cli/tfcli"
 )
 
 // become replaces the process. A parent that relayed signals would deliver

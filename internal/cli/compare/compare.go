@@ -11,9 +11,9 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"runshim/internal/cli/override"
+	"runshim/internal/cli/tfcli"
 	"runshim/internal/locate"
-	"runshim/internal/override"
-	"runshim/internal/tfcli"
 )
 
 // Comparison says what to plan.

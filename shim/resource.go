@@ -45,7 +45,7 @@ func (s *server) onCloudRun(ctx context.Context, call string, request frame, han
 		return s.invoke(ctx, call, request)
 	}
 	c := &resourceCall{server: s, rules: normalize.Resource{Type: typeName, Disabled: file.Disabled}, file: file, request: decoded}
-	inFile := slices.ContainsFunc(file.Ignores, func(block settings.Ignore) bool { return block.CoversType(typeName) })
+	inFile := slices.ContainsFunc(file.Blocks, func(block owner.Block) bool { return block.CoversType(typeName) })
 	c.listed = c.rules.Ignores() && (inFile || bytes.Contains(request, []byte(owner.Annotation)))
 	return handler(c)
 }
@@ -58,7 +58,12 @@ func (c *resourceCall) adopt(annotated owner.List, err error) error {
 	if err != nil {
 		return annotationError{err}
 	}
-	c.rules.Ignore = slices.Concat(annotated, c.file.Fields(c.rules.Type, c.name))
+	c.rules.Ignore = slices.Clone(annotated)
+	for _, block := range c.file.Blocks {
+		if block.Mode == owner.Ignore && block.Selects(c.rules.Type, c.name, nil) {
+			c.rules.Ignore = append(c.rules.Ignore, block.Fields...)
+		}
+	}
 	c.listed = c.rules.KeepsLive()
 	return nil
 }

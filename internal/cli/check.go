@@ -16,6 +16,11 @@ import (
 	"runshim/normalize/owner"
 )
 
+// checkCommands make sure that plans go through runshim.
+func checkCommands() []*cobra.Command {
+	return []*cobra.Command{checkCommand()}
+}
+
 func checkCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "check",
@@ -93,7 +98,7 @@ func checkSettings(cmd *cobra.Command, repo locate.Repository) error {
 func ignoreLists(repo locate.Repository) ([]string, settings.Settings, error) {
 	loaded, settingsErr := settings.Load(repo.Dir)
 	var lists []string
-	for _, block := range loaded.Ignores {
+	for _, block := range loaded.Blocks {
 		lists = append(lists, fmt.Sprintf("%s:%d: %s", inspect.Short(repo, loaded.File), block.Line, describeIgnore(block)))
 	}
 	places, err := inspect.Annotations(repo)
@@ -103,7 +108,7 @@ func ignoreLists(repo locate.Repository) ([]string, settings.Settings, error) {
 	return lists, loaded, errors.Join(settingsErr, err)
 }
 
-func describeIgnore(block settings.Ignore) string {
+func describeIgnore(block owner.Block) string {
 	fields := make([]string, len(block.Fields))
 	for i, field := range block.Fields {
 		fields[i] = field.String()

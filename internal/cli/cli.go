@@ -62,13 +62,11 @@ provider that a repository pins, so that Cloud Run plans show real changes only.
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.AddCommand(installCommands()...)
+	root.AddCommand(checkCommands()...)
 	root.AddCommand(
 		compareCommand(),
-		installCommand(),
-		uninstallCommand(),
-		checkCommand(),
 		runCommand(),
-		mirrorCommand(),
 		rulesCommand(),
 		versionCommand(),
 		sweepCommand(),

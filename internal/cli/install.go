@@ -13,6 +13,11 @@ import (
 	"runshim/internal/lockfile"
 )
 
+// installCommands put runshim where Terraform finds it, or take it away.
+func installCommands() []*cobra.Command {
+	return []*cobra.Command{installCommand(), uninstallCommand(), mirrorCommand()}
+}
+
 func installCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "install",

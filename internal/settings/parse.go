@@ -43,22 +43,23 @@ func parse(path string, text []byte) (Settings, error) {
 		if err != nil {
 			return Settings{}, err
 		}
-		s.Ignores = append(s.Ignores, parsed)
+		s.Blocks = append(s.Blocks, parsed)
 	}
 	var err error
 	s.Disabled, err = parseList(content.Attributes["disable"], rulesNamed)
 	return s, err
 }
 
-func parseIgnore(block *hcl.Block) (Ignore, error) {
+func parseIgnore(block *hcl.Block) (owner.Block, error) {
 	content, diags := block.Body.Content(ignoreSchema)
 	if diags.HasErrors() {
-		return Ignore{}, fromDiagnostics(diags)
+		return owner.Block{}, fromDiagnostics(diags)
 	}
 	fields, fieldsErr := parseList(content.Attributes["fields"], owner.Parse)
 	names, namesErr := parseFilter(content.Attributes["names"], namePattern)
 	types, typesErr := parseFilter(content.Attributes["types"], resourceType)
-	return Ignore{fields, names, types, block.DefRange.Start.Line}, errors.Join(fieldsErr, namesErr, typesErr)
+	parsed := owner.Block{Mode: owner.Ignore, Fields: fields, Names: names, Types: types, File: block.DefRange.Filename, Line: block.DefRange.Start.Line}
+	return parsed, errors.Join(fieldsErr, namesErr, typesErr)
 }
 
 // parseFilter refuses an empty list, which could mean everything or nothing.

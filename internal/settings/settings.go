@@ -17,18 +17,10 @@ import (
 // Settings are the ignore lists and the rules switched off for a root module.
 type Settings struct {
 	// File is the path of the file that was read, or empty.
-	File    string
-	Ignores []Ignore
+	File   string
+	Blocks []owner.Block
 	// Disabled holds rule names, with "all" spelt out.
 	Disabled []string
-}
-
-// An Ignore is one ignore block. Empty Names or Types select everything.
-type Ignore struct {
-	Fields owner.List
-	Names  []string
-	Types  []string
-	Line   int
 }
 
 // Load reads the settings of the root module in dir. RUNSHIM_DISABLE=all skips
@@ -61,24 +53,6 @@ func Load(dir string) (Settings, error) {
 // AllDisabled reports whether no rule is left on.
 func (s Settings) AllDisabled() bool {
 	return !slices.ContainsFunc(normalize.Rules(), func(r normalize.Rule) bool { return !slices.Contains(s.Disabled, r.Name) })
-}
-
-// Fields returns the sum of the lists that apply to a resource type and Cloud
-// Run name.
-func (s Settings) Fields(resourceType, name string) owner.List {
-	var list owner.List
-	for _, block := range s.Ignores {
-		named := slices.ContainsFunc(block.Names, func(pattern string) bool { return owner.Match(pattern, name) })
-		if block.CoversType(resourceType) && (named || len(block.Names) == 0) {
-			list = append(list, block.Fields...)
-		}
-	}
-	return list
-}
-
-// CoversType reports whether the block can apply to resources of a type.
-func (i Ignore) CoversType(resourceType string) bool {
-	return len(i.Types) == 0 || slices.Contains(i.Types, resourceType)
 }
 
 // rulesNamed resolves a rule's name, or "all".

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"runshim/normalize/owner"
+
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -54,8 +56,8 @@ func TestLoadReadsAnyEncoding(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			got := fmt.Sprint(s.Fields("google_cloud_run_v2_service", "api-eu"), s.Fields("google_cloud_run_v2_service", "web"),
-				s.Fields("google_cloud_run_service", "api-eu"), s.Disabled)
+			got := fmt.Sprint(fieldsOf(s, "google_cloud_run_v2_service", "api-eu"), fieldsOf(s, "google_cloud_run_v2_service", "web"),
+				fieldsOf(s, "google_cloud_run_service", "api-eu"), s.Disabled)
 			if want := "[image env.RELEASE traffic] [traffic] [traffic] [launch-stage]"; got != want {
 				t.Errorf("got %s, want %s", got, want)
 			}
@@ -144,4 +146,15 @@ func FuzzParse(f *testing.F) {
 			t.Fatal(err)
 		}
 	})
+}
+
+// fieldsOf adds up the lists that select a resource.
+func fieldsOf(s Settings, resourceType, name string) owner.List {
+	var list owner.List
+	for _, block := range s.Blocks {
+		if block.Selects(resourceType, name, nil) {
+			list = append(list, block.Fields...)
+		}
+	}
+	return list
 }

@@ -15,6 +15,7 @@ func TestParse(t *testing.T) {
 		" Image ,ENV.Foo_*,\r\n\ttraffic,":     "[image env.Foo_* traffic]",
 		"annotation.a.example/b, image.Proxy":  "[annotation.a.example/b image.Proxy]",
 		"scaling\nbuild_config\nlabel.*,order": "[scaling build_config label.* order]",
+		`*, Volume.data, labels["a b"], scaling.min_instance_count, template[0].containers[app].args`: `[* volume.data labels["a b"] scaling.min_instance_count template[0].containers[app].args]`,
 	} {
 		if list, err := Parse(text); err != nil || fmt.Sprint(list) != want {
 			t.Errorf("Parse(%q) = %v, %v; want %s", text, list, err, want)
@@ -25,12 +26,13 @@ func TestParse(t *testing.T) {
 func TestParseErrors(t *testing.T) {
 	for text, want := range map[string]string{
 		"imgae":          `unknown field "imgae". Did you mean "image"?`,
-		"labels.team":    `Did you mean "label.team"?`,
+		"lable.team":     `Did you mean "label.team"?`,
 		"build-config":   `Did you mean "build_config"?`,
-		"ingress":        `unknown field "ingress". The valid`,
+		"template..args": `unknown field "template..args". The valid`,
+		"template[0":     `unknown field "template[0". The valid`,
 		"env":            `write env.NAME, or env.* for all`,
 		"image.":         `lacks a name`,
-		"traffic.canary": `takes no name`,
+		"order.env":      `takes no name`,
 		"env.A env.B":    `separate fields with commas`,
 		"env.A;env.B":    `separate fields with commas`,
 		"env.A=1":        `separate fields with commas`,

@@ -1,5 +1,5 @@
-// Package owner reads lists of the fields that someone other than Terraform
-// owns.
+// Package owner reads the allow, share and ignore lists, and says who owns a
+// path of a resource.
 package owner
 
 import (
@@ -27,12 +27,18 @@ const (
 	AnnotationKey Kind = "annotation"
 	BuildConfig   Kind = "build_config"
 	Order         Kind = "order"
+	Volume        Kind = "volume"
+	// All is every setting of the live object.
+	All Kind = "*"
+	// Attribute is a path written as in ignore_changes. It starts with no word
+	// of its own, and its Pattern is the whole entry.
+	Attribute Kind = "attribute path"
 )
 
 // forms are the ways to write an entry. The part after a dot is the user's.
 var forms = []string{
 	"env.NAME", "image", "image.CONTAINER", "traffic", "scaling",
-	"label.KEY", "annotation.KEY", "build_config", "order",
+	"label.KEY", "annotation.KEY", "build_config", "order", "volume.NAME", "*",
 }
 
 // A Field is one entry. Pattern is empty where the entry has no name.
@@ -43,8 +49,11 @@ type Field struct {
 
 // String returns the entry as a user writes it.
 func (f Field) String() string {
-	if f.Pattern == "" {
+	switch {
+	case f.Pattern == "":
 		return string(f.Kind)
+	case f.Kind == Attribute:
+		return f.Pattern
 	}
 	return string(f.Kind) + "." + f.Pattern
 }
@@ -92,16 +101,30 @@ func parseField(entry string) (Field, error) {
 	word = strings.ToLower(word)
 	bare, named := slices.Contains(forms, word), namedForm(word)
 	switch {
-	case strings.ContainsFunc(entry, separates):
+	case strings.ContainsFunc(quotedKey.ReplaceAllString(entry, ""), separates):
 		return Field{}, fmt.Errorf("field %q holds a space, quote, semicolon or equals sign: separate fields with commas. %s", entry, validFields())
-	case !bare && named == "":
-		return Field{}, fmt.Errorf("unknown field %q. %s%s", entry, didYouMean(word, pattern), validFields())
+	case !bare && named == "", pattern != "" && slices.Contains(blockWords, Kind(word)):
+		return parseAttribute(entry, word, pattern)
 	case dotted && named == "":
 		return Field{}, fmt.Errorf("field %q takes no name. Did you mean %q? %s", entry, word, validFields())
 	case pattern == "" && (dotted || !bare):
 		return Field{}, fmt.Errorf("field %q lacks a name: write %s, or %s.* for all. %s", entry, named, word, validFields())
 	}
 	return Field{Kind(word), pattern}, nil
+}
+
+// blockWords are also the names of blocks, so an attribute path can start with one.
+var blockWords = []Kind{Traffic, Scaling, BuildConfig}
+
+// parseAttribute checks a path's form, and refuses a misspelt word of forms.
+// Whether the path exists depends on the pinned provider's schema.
+func parseAttribute(entry, word, rest string) (Field, error) {
+	steps, ok := parseSteps(entry)
+	hint := didYouMean(word, rest)
+	if ok && (hint == "" || slices.Contains([]string{"labels", "annotations"}, steps[0].Text) || slices.Contains(blockWords, Kind(steps[0].Text))) {
+		return Field{Attribute, entry}, nil
+	}
+	return Field{}, fmt.Errorf("unknown field %q. %s%s", entry, hint, validFields())
 }
 
 // separates reports whether r is one that people put between entries by
@@ -122,8 +145,9 @@ func namedForm(word string) string {
 func didYouMean(word, pattern string) string {
 	var words []string
 	for _, form := range forms {
-		w, _, _ := strings.Cut(form, ".")
-		words = append(words, w)
+		if w, _, _ := strings.Cut(form, "."); Kind(w) != All {
+			words = append(words, w)
+		}
 	}
 	closest, ok := suggest.Closest(word, words)
 	if !ok {
@@ -133,5 +157,5 @@ func didYouMean(word, pattern string) string {
 }
 
 func validFields() string {
-	return "The valid fields are " + strings.Join(forms, ", ")
+	return "The valid fields are " + strings.Join(forms, ", ") + ", or an attribute path as in ignore_changes"
 }

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -22,7 +24,7 @@ func checkCommands() []*cobra.Command {
 }
 
 func checkCommand() *cobra.Command {
-	return &cobra.Command{
+	return perRootModule(&cobra.Command{
 		Use:   "check",
 		Short: "Say whether plans here go through runshim",
 		Long: `Exit 0 if every pinned google and google-beta provider goes through runshim,
@@ -34,20 +36,24 @@ upstream without a word.`,
 		Example: `  terraform init && runshim install && runshim check
   runshim -chdir=envs/prod check`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			repo, err := locate.Open(".")
-			if err != nil {
-				return err
-			}
-			if err := repo.RequirePins(); err != nil {
-				return err
-			}
-			return errors.Join(checkRoutes(cmd, repo), checkSettings(cmd, repo))
-		},
-	}
+	}, check)
 }
 
-func checkRoutes(cmd *cobra.Command, repo locate.Repository) error {
+// check is the job of `runshim check`.
+func check(_ context.Context, dir string) (checkReport, error) {
+	repo, err := locate.Open(dir)
+	if err != nil {
+		return checkReport{}, err
+	}
+	if err := repo.RequirePins(); err != nil {
+		return checkReport{}, err
+	}
+	var found checkReport
+	err = errors.Join(found.addRoutes(repo), found.addSettings(repo))
+	return found, err
+}
+
+func (r *checkReport) addRoutes(repo locate.Repository) error {
 	config, err := tfcli.LoadConfig(tfcli.Pick(repo.Pins))
 	if err != nil {
 		return err
@@ -63,33 +69,28 @@ func checkRoutes(cmd *cobra.Command, repo locate.Repository) error {
 			faults = append(faults, fmt.Errorf("%s does not go through runshim: %w", pin, err))
 			continue
 		}
-		build := "this build"
-		if !install.SameContent(route.Runshim, self) {
-			build = "another build"
-		}
-		cmd.Printf("%s goes through runshim\n  route:    %s\n  runshim:  %s (%s)\n  upstream: %s\n",
-			pin, route.How, inspect.Short(repo, route.Runshim), build, inspect.Short(repo, route.Upstream))
+		r.Providers = append(r.Providers, routedProvider{
+			Address: pin.Address.String(), Version: pin.Version, Route: route.How,
+			Runshim: inspect.Short(repo, route.Runshim), ThisBuild: install.SameContent(route.Runshim, self),
+			Upstream: inspect.Short(repo, route.Upstream),
+		})
 	}
 	if inspect.MayRunRemotely(repo) {
-		cmd.PrintErrln("Warning: this backend can run plans on another machine. runshim takes part only if the workspace's execution mode is local.")
+		r.Warnings = append(r.Warnings, "this backend can run plans on another machine. runshim takes part only if the workspace's execution mode is local.")
 	}
 	return errors.Join(faults...)
 }
 
-func checkSettings(cmd *cobra.Command, repo locate.Repository) error {
+func (r *checkReport) addSettings(repo locate.Repository) error {
 	lists, loaded, err := ignoreLists(repo)
 	if err != nil {
 		return err
 	}
-	if len(lists) == 0 {
-		cmd.Println("Ignore lists: none")
-	} else {
-		cmd.Println("Ignore lists:\n  " + strings.Join(lists, "\n  "))
-	}
+	r.Settings = &settingsReport{Lists: lists}
 	if loaded.AllDisabled() {
-		cmd.PrintErrln("Warning: every rule is disabled, so plans are as with upstream alone and no ignore list is honoured.")
-	} else if len(loaded.Disabled) > 0 {
-		cmd.Println("Disabled rules:", strings.Join(loaded.Disabled, ", "))
+		r.Warnings = append(r.Warnings, "every rule is disabled, so plans are as with upstream alone and no ignore list is honoured.")
+	} else {
+		r.Settings.Disabled = loaded.Disabled
 	}
 	return nil
 }
@@ -121,4 +122,16 @@ func describeIgnore(block owner.Block) string {
 		text += " (types: " + strings.Join(block.Types, ", ") + ")"
 	}
 	return text
+}
+
+// guardAdvice tells the user to run `runshim require` if the root module has
+// lists and no guard. Otherwise it is empty. Print it after "Warning: ".
+func guardAdvice(repo locate.Repository) string {
+	if lists, _, _ := ignoreLists(repo); len(lists) == 0 {
+		return ""
+	}
+	if _, err := os.Stat(filepath.Join(repo.Dir, "runshim_override.tf")); err == nil {
+		return ""
+	}
+	return "a run without runshim would not honour the lists, and could undo a deploy. Run `runshim require` to make such a run stop."
 }

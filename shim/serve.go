@@ -57,7 +57,7 @@ func newServer(argv0 string, stderr io.Writer, timeout time.Duration) *server {
 		settings: sync.OnceValues(func() (settings.Settings, error) { return settings.Load(".") }),
 	}
 	s.upstream = sync.OnceValues(func() (*child, error) {
-		binary, err := locate.Upstream(argv0)
+		binary, err := locate.Upstream(".", argv0)
 		if err != nil {
 			return nil, err
 		}

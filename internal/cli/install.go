@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"context"
+	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -19,7 +22,7 @@ func installCommands() []*cobra.Command {
 }
 
 func installCommand() *cobra.Command {
-	return &cobra.Command{
+	return perRootModule(&cobra.Command{
 		Use:   "install",
 		Short: "Put runshim in front of this repository's pinned providers",
 		Long: `Put runshim in front of the google and google-beta providers that init has
@@ -31,31 +34,11 @@ It is safe to repeat.`,
 		Example: `  terraform init && runshim install
   runshim -chdir=envs/prod install`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			repo, err := locate.Open(".")
-			if err != nil {
-				return err
-			}
-			self, err := os.Executable()
-			if err != nil {
-				return err
-			}
-			results, err := install.Installer{Repo: repo}.Install(self)
-			printResults(cmd, results)
-			if err != nil {
-				return err
-			}
-			if hasOutcome(results, install.Installed, install.Replaced) {
-				cmd.Printf("\n%s now permits this build of runshim. Committing that is optional.\n`runshim uninstall` undoes it all.\n", lockfile.Name)
-			}
-			warnOfOverrides(cmd, repo)
-			return nil
-		},
-	}
+	}, installJob)
 }
 
 func uninstallCommand() *cobra.Command {
-	return &cobra.Command{
+	return perRootModule(&cobra.Command{
 		Use:   "uninstall",
 		Short: "Take runshim out of this repository again",
 		Long: `Give the pinned providers back to upstream and remove runshim's hash from the
@@ -65,57 +48,94 @@ Upstream alone does not honour ignore lists: read the next plan with care.`,
 		Example: `  runshim uninstall
   runshim -chdir=envs/prod uninstall`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			repo, err := locate.Open(".")
-			if err != nil {
-				return err
-			}
-			results, err := install.Installer{Repo: repo}.Uninstall()
-			printResults(cmd, results)
-			if len(results) == 0 && err == nil {
-				cmd.Printf("%s in %s\n", install.NotInstalled, repo.DataDir)
-			}
-			if hasOutcome(results, install.Removed) {
-				warnOfIgnoreLists(cmd, repo)
-			}
-			warnOfOverrides(cmd, repo)
-			return err
-		},
+	}, uninstallJob)
+}
+
+// A changeReport says what a command did to each pinned provider.
+type changeReport struct {
+	results  []install.Result
+	notes    []string // paragraphs for standard output
+	warnings []string // paragraphs for standard error
+}
+
+func (r changeReport) Print(stdout, stderr io.Writer) {
+	var lines strings.Builder
+	for _, result := range r.results {
+		fmt.Fprintf(&lines, "%s: %s\n", result.Pin, result.Outcome)
+	}
+	for _, note := range r.notes {
+		if lines.Len() > 0 {
+			lines.WriteString("\n")
+		}
+		lines.WriteString(note + "\n")
+	}
+	_, _ = io.WriteString(stdout, lines.String())
+	for _, warning := range r.warnings {
+		_, _ = fmt.Fprintf(stderr, "\nWarning: %s\n", warning)
 	}
 }
 
-func printResults(cmd *cobra.Command, results []install.Result) {
-	for _, result := range results {
-		cmd.Printf("%s: %s\n", result.Pin, result.Outcome)
+func (r changeReport) has(outcomes ...install.Outcome) bool {
+	return slices.ContainsFunc(r.results, func(result install.Result) bool { return slices.Contains(outcomes, result.Outcome) })
+}
+
+func installJob(_ context.Context, dir string) (report changeReport, err error) {
+	repo, err := locate.Open(dir)
+	if err != nil {
+		return report, err
 	}
+	self, err := os.Executable()
+	if err != nil {
+		return report, err
+	}
+	if report.results, err = (install.Installer{Repo: repo}).Install(self); err != nil {
+		return report, err
+	}
+	if report.has(install.Installed, install.Replaced) {
+		report.notes = append(report.notes, lockfile.Name+" now permits this build of runshim. Committing that is optional.\n`runshim uninstall` undoes it all.")
+	}
+	report.warnOfOverrides(repo)
+	return report, nil
 }
 
-func hasOutcome(results []install.Result, outcomes ...install.Outcome) bool {
-	return slices.ContainsFunc(results, func(r install.Result) bool { return slices.Contains(outcomes, r.Outcome) })
+func uninstallJob(_ context.Context, dir string) (report changeReport, err error) {
+	repo, err := locate.Open(dir)
+	if err != nil {
+		return report, err
+	}
+	report.results, err = install.Installer{Repo: repo}.Uninstall()
+	if len(report.results) == 0 && err == nil {
+		report.notes = append(report.notes, fmt.Sprintf("%s in %s", install.NotInstalled, repo.DataDir))
+	}
+	if report.has(install.Removed) {
+		report.warnOfIgnoreLists(repo)
+	}
+	report.warnOfOverrides(repo)
+	return report, err
 }
 
-func warnOfIgnoreLists(cmd *cobra.Command, repo locate.Repository) {
+func (r *changeReport) warnOfIgnoreLists(repo locate.Repository) {
 	lists, _, err := ignoreLists(repo)
 	if err != nil {
 		lists = append(lists, "not all could be read: "+err.Error())
 	}
 	if len(lists) == 0 {
-		cmd.Println("\nFound no ignore lists, which upstream alone would not honour.")
+		r.notes = append(r.notes, "Found no ignore lists, which upstream alone would not honour.")
 		return
 	}
-	cmd.PrintErrf("\nWarning: upstream alone does not honour ignore lists, so the next apply may undo a deploy.\n"+
-		"Move these to ignore_changes, or read the plan with care:\n  %s\n", strings.Join(lists, "\n  "))
+	r.warnings = append(r.warnings, "upstream alone does not honour ignore lists, so the next apply may undo a deploy.\n"+
+		"Move these to ignore_changes, or read the plan with care:\n  "+strings.Join(lists, "\n  "))
 }
 
 // warnOfOverrides tells of dev_overrides, which outrank whatever is installed.
-func warnOfOverrides(cmd *cobra.Command, repo locate.Repository) {
+func (r *changeReport) warnOfOverrides(repo locate.Repository) {
 	config, err := tfcli.LoadConfig(tfcli.Pick(repo.Pins))
 	if err != nil {
 		return // the CLI reports its own configuration's faults
 	}
 	for _, pin := range repo.Pins {
 		if dir, ok := config.Override(pin.Address); ok {
-			cmd.PrintErrf("\nWarning: dev_overrides in %s sends %s to %s, whatever is installed here.\n", config.InstallationFile, pin.Address, dir)
+			r.warnings = append(r.warnings, fmt.Sprintf("dev_overrides in %s sends %s to %s, whatever is installed here.", config.InstallationFile, pin.Address, dir))
 		}
 	}
 }

@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"context"
+	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -28,36 +31,63 @@ use runshim install instead.`,
 		Example: `  runshim mirror
   runshim mirror /opt/terraform/providers`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			repo, err := locate.Open(".")
-			if err != nil {
-				return err
-			}
-			guide, err := newSwitchGuide(repo, args)
-			if err != nil {
-				return err
-			}
-			self, err := os.Executable()
-			if err != nil {
-				return err
-			}
-			for _, pin := range repo.Pins {
-				pkg, outcome, err := install.Mirror{Dir: guide.dir, Force: force}.Publish(pin, self)
-				if err != nil {
-					return err
-				}
-				cmd.Printf("%s %s: %s\n  %s\n", pkg.Provider.MirrorAddress(), pin.Version, outcome, pkg.Dir)
-				guide.add(pin, outcome)
-			}
-			cmd.Print(guide)
-			return warnOfChildModules(cmd, repo)
-		},
 	}
 	cmd.Flags().BoolVar(&force, "force", false, "replace another build that the mirror holds under the same version")
-	return cmd
+	return perRootModule(cmd, func(_ context.Context, dir string) (mirrorReport, error) {
+		mirror := install.Mirror{Dir: cmd.Flags().Arg(0), Force: force}
+		if mirror.Dir != "" && !filepath.IsAbs(mirror.Dir) {
+			mirror.Dir = filepath.Join(workDir(cmd), mirror.Dir)
+		}
+		return publish(dir, mirror)
+	})
 }
 
-func newSwitchGuide(repo locate.Repository, args []string) (switchGuide, error) {
+// A mirrorReport says what was published, and how to switch to it.
+type mirrorReport struct {
+	published    []string // a line or two for each provider
+	guide        string
+	childModules []string // those that would stay on upstream
+}
+
+func (r mirrorReport) Print(stdout, stderr io.Writer) {
+	_, _ = io.WriteString(stdout, strings.Join(r.published, "")+r.guide)
+	if len(r.childModules) > 0 {
+		_, _ = fmt.Fprintf(stderr, "\nWarning: these child modules name upstream, or no source at all:\n  %s\n"+
+			"Unless their source is changed too, they stay on upstream and lose the root module's provider\n"+
+			"settings. `runshim install` covers child modules with no edit.\n", strings.Join(r.childModules, "\n  "))
+	}
+}
+
+// publish puts the providers of the root module in dir into a mirror: the
+// user's plugin directory, if the mirror names none.
+func publish(dir string, mirror install.Mirror) (report mirrorReport, err error) {
+	repo, err := locate.Open(dir)
+	if err != nil {
+		return report, err
+	}
+	guide, err := newSwitchGuide(repo, mirror.Dir)
+	if err != nil {
+		return report, err
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return report, err
+	}
+	mirror.Dir = guide.dir
+	for _, pin := range repo.Pins {
+		pkg, outcome, err := mirror.Publish(pin, self)
+		if err != nil {
+			return report, err
+		}
+		report.published = append(report.published, fmt.Sprintf("%s %s: %s\n  %s\n", pkg.Provider.MirrorAddress(), pin.Version, outcome, pkg.Dir))
+		guide.add(pin, outcome)
+	}
+	report.guide = guide.String()
+	report.childModules, err = modulesOnUpstream(repo)
+	return report, err
+}
+
+func newSwitchGuide(repo locate.Repository, named string) (switchGuide, error) {
 	if err := repo.RequirePins(); err != nil {
 		return switchGuide{}, err
 	}
@@ -68,13 +98,13 @@ func newSwitchGuide(repo locate.Repository, args []string) (switchGuide, error) 
 	}
 	dir, err := flavor.PluginDir()
 	implied := []string{dir, filepath.Join(repo.Dir, "terraform.d", "plugins")}
-	if len(args) > 0 {
-		dir, err = filepath.Abs(args[0])
+	if named != "" {
+		dir, err = filepath.Abs(named)
 	}
 	return switchGuide{flavor: flavor, dir: dir, configFile: config.InstallationFile, implied: slices.Contains(implied, dir)}, err
 }
 
-func warnOfChildModules(cmd *cobra.Command, repo locate.Repository) error {
+func modulesOnUpstream(repo locate.Repository) ([]string, error) {
 	modules, err := inspect.ChildModules(repo)
 	var lines []string
 	for _, module := range modules {
@@ -82,10 +112,5 @@ func warnOfChildModules(cmd *cobra.Command, repo locate.Repository) error {
 			lines = append(lines, module.Address()+" ("+module.Source+"): hashicorp/"+string(provider))
 		}
 	}
-	if len(lines) > 0 {
-		cmd.PrintErrf("\nWarning: these child modules name upstream, or no source at all:\n  %s\n"+
-			"Unless their source is changed too, they stay on upstream and lose the root module's provider\n"+
-			"settings. `runshim install` covers child modules with no edit.\n", strings.Join(lines, "\n  "))
-	}
-	return err
+	return lines, err
 }

@@ -22,6 +22,8 @@ func (p Provider) MirrorAddress() lockfile.Address {
 type Pin struct {
 	lockfile.Entry
 	Package Package
+	// Root is the root module's absolute directory.
+	Root string
 	// OpenTofu is set if the lock file is OpenTofu's, by its heading or this entry's host.
 	OpenTofu bool
 }

@@ -44,7 +44,7 @@ func Open(dir string) (Repository, error) {
 		ours := entry.Address.Namespace == "hashicorp" || entry.Address == provider.MirrorAddress()
 		if ours && slices.Contains(Providers(), provider) {
 			tofu := entry.Address.Host == OpenTofuHost || strings.Contains(heading, `"tofu init"`)
-			repo.Pins = append(repo.Pins, Pin{entry, Package{provider, repo.packageDir(entry)}, tofu})
+			repo.Pins = append(repo.Pins, Pin{entry, Package{provider, repo.packageDir(entry)}, dir, tofu})
 		}
 	}
 	return repo, nil
@@ -86,7 +86,7 @@ func (r Repository) Leftovers() []Pin {
 			}
 			parts := strings.Split(match, "/")
 			address := lockfile.Address{Host: parts[0], Namespace: parts[1], Type: parts[2]}
-			pins = append(pins, Pin{lockfile.Entry{Address: address, Version: parts[3]}, pkg, address.Host == OpenTofuHost})
+			pins = append(pins, Pin{lockfile.Entry{Address: address, Version: parts[3]}, pkg, r.Dir, address.Host == OpenTofuHost})
 		}
 	}
 	return pins

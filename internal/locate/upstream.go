@@ -8,19 +8,19 @@ import (
 )
 
 // Upstream returns the absolute path of the binary that runshim, launched as
-// argv0 in a root module, must wrap. It takes the first of:
+// argv0 in the root module in root, must wrap. It takes the first of:
 //
 //  1. the file that the provider's Variable names;
 //  2. upstream/ beside argv0, which Terraform's own checksum has covered;
 //  3. the version in the lock file, checked against the lock's hashes.
 //
 // The result is never a runshim build. An error says where it looked and what to do.
-func Upstream(argv0 string) (string, error) {
+func Upstream(root, argv0 string) (string, error) {
 	provider := ProviderOf(argv0)
-	if path, err := provider.FromEnvironment(); path != "" || err != nil {
+	if path, err := provider.FromEnvironmentIn(root); path != "" || err != nil {
 		return path, err
 	}
-	dir, err := filepath.Abs(filepath.Dir(argv0))
+	dir, err := within(root, filepath.Dir(argv0))
 	if err != nil {
 		return "", err
 	}
@@ -28,7 +28,7 @@ func Upstream(argv0 string) (string, error) {
 	if path, ok := beside.Executable(); ok && !IsRunshim(path) {
 		return path, nil
 	}
-	path, err := pinned(provider)
+	path, err := pinned(root, provider)
 	if err != nil {
 		return "", fmt.Errorf("%w.\n\nrunshim looked for the %s provider in %s (not set), in %s, and through the lock file. To use a binary of your choice, set %[3]s to its path",
 			err, provider, provider.Variable(), beside.Dir)
@@ -36,14 +36,25 @@ func Upstream(argv0 string) (string, error) {
 	return path, nil
 }
 
-// FromEnvironment returns the absolute path that p's Variable names, or "" if
-// the variable is not set.
-func (p Provider) FromEnvironment() (string, error) {
+// within makes a path absolute, as a process that works in dir would read it.
+func within(dir, path string) (string, error) {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path), nil
+	}
+	return filepath.Abs(filepath.Join(dir, path))
+}
+
+// FromEnvironment is FromEnvironmentIn the working directory.
+func (p Provider) FromEnvironment() (string, error) { return p.FromEnvironmentIn(".") }
+
+// FromEnvironmentIn returns the absolute path that p's Variable names, or "" if
+// the variable is not set. A relative path starts at the root module in root.
+func (p Provider) FromEnvironmentIn(root string) (string, error) {
 	value := os.Getenv(p.Variable())
 	if value == "" {
 		return "", nil
 	}
-	path, err := filepath.Abs(value)
+	path, err := within(root, value)
 	if err != nil {
 		return "", err
 	}
@@ -62,8 +73,8 @@ func (p Provider) FromEnvironment() (string, error) {
 		p.Variable(), path, fault, p.stem())
 }
 
-func pinned(provider Provider) (string, error) {
-	repo, err := Open(".")
+func pinned(root string, provider Provider) (string, error) {
+	repo, err := Open(root)
 	if err != nil {
 		return "", err
 	}

@@ -33,7 +33,7 @@ const (
 
 func expect(t *testing.T, argv0, want string) {
 	t.Helper()
-	if got, err := Upstream(argv0); got != want || err != nil {
+	if got, err := Upstream(".", argv0); got != want || err != nil {
 		t.Errorf("Upstream(%q) = %q, %v\nwant %q", argv0, got, err, want)
 	}
 }
@@ -140,7 +140,7 @@ func TestUpstreamErrors(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := rt.New(t)
 			c.arrange(t, r)
-			_, err := Upstream(asGoogle)
+			_, err := Upstream(".", asGoogle)
 			rt.Fails(t, err, c.want, r.Dir, "init`", "RUNSHIM_UPSTREAM")
 		})
 	}
@@ -157,7 +157,7 @@ func BenchmarkUpstreamBeside(b *testing.B) {
 		b.Fatal(err)
 	}
 	for b.Loop() {
-		if _, err := Upstream(filepath.Join(dir, "..", "terraform-provider-google")); err != nil {
+		if _, err := Upstream(".", filepath.Join(dir, "..", "terraform-provider-google")); err != nil {
 			b.Fatal(err)
 		}
 	}

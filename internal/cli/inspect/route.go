@@ -40,18 +40,22 @@ func RouteOf(pin locate.Pin, config tfcli.Config) (Route, error) {
 
 func choose(pin locate.Pin, config tfcli.Config) (Route, error) {
 	if dir, ok := config.Override(pin.Address); ok {
-		return overridden(pin.Package.At(dir), config.InstallationFile)
+		return overridden(pin, dir, config.InstallationFile)
 	}
 	return packaged(pin)
 }
 
-func overridden(pkg locate.Package, file string) (Route, error) {
+func overridden(pin locate.Pin, dir, file string) (Route, error) {
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(pin.Root, dir)
+	}
+	pkg := pin.Package.At(dir)
 	if !pkg.IsRunshim() {
 		return Route{}, fmt.Errorf("dev_overrides in %s sends it to %s, where %s is missing or is not runshim: remove that entry, or point it at runshim",
 			file, pkg.Dir, pkg.Provider.FileName())
 	}
 	executable, _ := pkg.Executable()
-	upstream, err := locate.Upstream(executable)
+	upstream, err := locate.Upstream(pin.Root, executable)
 	return Route{"dev_overrides in " + file, executable, upstream}, err
 }
 
@@ -78,7 +82,7 @@ func packaged(pin locate.Pin) (Route, error) {
 		return Route{}, fmt.Errorf("the package holds runshim, but the lock file lacks its hash, so every plan fails: %s", repair)
 	}
 	route.Runshim = executable
-	route.Upstream, err = locate.Upstream(executable)
+	route.Upstream, err = locate.Upstream(pin.Root, executable)
 	return route, err
 }
 

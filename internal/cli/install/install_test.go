@@ -64,7 +64,7 @@ func runs(t *testing.T, r *rt.Repo, address, binary string) {
 	if !SameContent(executable, binary) || !runnable(executable) {
 		t.Errorf("%s does not launch %s", slot, binary)
 	}
-	if upstream, err := locate.Upstream(executable); err != nil || rt.Read(t, upstream) != address+pinned || !runnable(upstream) {
+	if upstream, err := locate.Upstream(r.Dir, executable); err != nil || rt.Read(t, upstream) != address+pinned || !runnable(upstream) {
 		t.Errorf("upstream is %s, %v", upstream, err)
 	}
 }

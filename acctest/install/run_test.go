@@ -68,7 +68,7 @@ func TestCompareLeavesNoPlanFileWhenStopped(t *testing.T) {
 		r.exec(0, "chmod", "+x", "stalling")
 		cmd, _ := r.start("compare", "--", "./stalling", "plan")
 		r.await("the plan to start", func() bool { return strings.HasSuffix(r.read("pid"), "\n") })
-		rt.Contains(t, strings.Join(r.scratch(), " "), "/plan")
+		rt.Contains(t, strings.Join(r.scratch(), " "), "/upstream.plan")
 
 		rt.Must(t, syscall.Kill(-cmd.Process.Pid, signal)) // the whole group, as a terminal does
 		err := cmd.Wait()
@@ -96,4 +96,19 @@ func (r *repo) start(args ...string) (*exec.Cmd, string) {
 	line, err := bufio.NewReader(output).ReadString('\n')
 	rt.Must(r.t, err)
 	return cmd, strings.TrimSpace(line)
+}
+
+func TestRunWithChdir(t *testing.T) {
+	t.Parallel()
+	const tell = "#!/bin/sh\npwd -P; echo \"$PWD\"; cat \"$TF_CLI_CONFIG_FILE\"\n"
+	r := newRepo(t, rig.Setup{}, map[string]string{"env/tell": tell, "env/terraform": tell, "my.tfrc": `plugin_cache_dir = "mine"`})
+	r.exec(0, "chmod", "+x", "env/tell", "env/terraform")
+	r.Setenv("TF_CLI_CONFIG_FILE", "my.tfrc")
+	for _, command := range []string{"./tell", "./terraform init"} {
+		output := r.runshim(0, append([]string{"-chdir=env", "run"}, strings.Fields(command)...)...).Stdout
+		if strings.Count(output, "my repo/env\n") != 2 || !strings.Contains(output, `"mine"`) {
+			t.Errorf("%s ran elsewhere, or without the user's configuration:\n%s", command, output)
+		}
+	}
+	r.awaitSweep()
 }

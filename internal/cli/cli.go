@@ -21,17 +21,16 @@ type exitStatus int
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
 func execute(args []string, stdout, stderr io.Writer) int {
-	var chdir string
 	parsed := false // errors in options and arguments come before any hook
 	root := rootCommand()
-	root.PersistentFlags().StringVar(&chdir, "chdir", "", "switch to the root module in `DIR` first (also -chdir=DIR)")
-	root.PersistentPreRunE = func(*cobra.Command, []string) error {
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		parsed = true
-		return enter(chdir)
+		return checkWorkDir(workDir(cmd))
 	}
 	root.SetArgs(doubleDashes(args))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	addCompletion(root)
 
 	cmd, err := root.ExecuteC()
 	if err == nil {
@@ -71,6 +70,8 @@ provider that a repository pins, so that Cloud Run plans show real changes only.
 		versionCommand(),
 		sweepCommand(),
 	)
+	root.PersistentFlags().String(chdirFlag, "", "work in `DIR` (also -chdir=DIR)")
+	addRecursiveFlags(root)
 	root.InitDefaultHelpCmd()
 	if help, _, err := root.Find([]string{"help"}); err == nil {
 		help.Example = "  runshim help install"

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,7 +42,9 @@ func TestWrongUsageExits2(t *testing.T) {
 		"instal":                                "Did you mean this?\n\tinstall",
 		"help nothing":                          "unknown command",
 		"install extra":                         "runshim install --help",
-		"check -json":                           "--json",
+		"version -json":                         "--json",
+		"mirror -recursive":                     "--recursive",
+		"compare -recursive tofu -chdir=a plan": "leave out the plan command's -chdir",
 		"-chdir":                                "needs an argument",
 		"run":                                   "name the command",
 		"mirror a b":                            "at most 1",
@@ -101,4 +104,31 @@ func TestChdir(t *testing.T) {
 	rt.Contains(t, stderr, "sends it to /elsewhere")
 	_, stderr = invoke(t, 1, "check", "-chdir", "absent")
 	rt.Contains(t, stderr, "-chdir", "absent")
+	_, stderr = invoke(t, 1, "check", "-chdir", "cli.tfrc")
+	rt.Contains(t, stderr, "-chdir", "is a file")
+	if dir, err := os.Getwd(); err != nil || dir != r.Home || os.Getenv("TF_CLI_CONFIG_FILE") != "cli.tfrc" {
+		t.Errorf("the process's directory or environment changed: %s, %v", dir, err)
+	}
+}
+
+func TestCompletion(t *testing.T) {
+	const noFiles, directories = ":4\n", ":16\n"
+	for line, want := range map[string][]string{
+		"unins":                   {"uninstall\t", noFiles},
+		"install --rec":           {"--recursive\t", noFiles},
+		"install ":                {noFiles},
+		"check --chdir ":          {directories},
+		"mirror ":                 {directories},
+		"rules server-keys serve": {"server-defaults\t", noFiles},
+	} {
+		stdout, _ := invoke(t, 0, strings.Split("__complete "+line, " ")...)
+		rt.Contains(t, stdout, want...)
+		if lines := strings.Count(stdout, "\n"); lines != len(want) {
+			t.Errorf("%q completes to:\n%s", line, stdout)
+		}
+	}
+	for _, shell := range []string{"bash", "zsh", "fish", "powershell"} {
+		stdout, _ := invoke(t, 0, "completion", shell)
+		rt.Contains(t, stdout, "__complete")
+	}
 }

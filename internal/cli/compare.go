@@ -5,11 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
-	"os/exec"
 	"os/signal"
 	"runtime"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -18,7 +19,6 @@ import (
 	"runshim/internal/cli/compare"
 	"runshim/internal/cli/scratch"
 	"runshim/internal/cli/tfcli"
-	"runshim/internal/locate"
 )
 
 func compareCommand() *cobra.Command {
@@ -33,35 +33,26 @@ leaves no plan file. It needs init, and works with or without runshim install.
 Without a command it runs terraform or tofu, as the lock file and PATH suggest.`,
 		Example: `  runshim compare
   runshim compare -- tofu plan -var-file=prod.tfvars
-  runshim compare --json | jq .total`,
-		Args: func(_ *cobra.Command, args []string) error { return checkPlanCommand(args) },
-		RunE: func(cmd *cobra.Command, args []string) error {
-			report, err := runComparison(cmd, args)
-			if err != nil {
-				return err
-			}
-			if !asJSON {
-				cmd.PrintErrln()
-				cmd.Print(report)
-				return nil
-			}
-			encoder := json.NewEncoder(cmd.OutOrStdout())
-			encoder.SetIndent("", "  ")
-			return encoder.Encode(report)
-		},
+  runshim compare --json | jq .total
+  runshim compare --recursive`,
+		Args: checkPlanCommand,
+		RunE: func(cmd *cobra.Command, args []string) error { return runCompare(cmd, args, asJSON) },
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON")
 	cmd.Flags().SetInterspersed(false)
 	return cmd
 }
 
-func checkPlanCommand(args []string) error {
+func checkPlanCommand(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
 	}
 	command := tfcli.ParseCommand(args)
 	if command.Subcommand != "plan" || strings.HasPrefix(command.Program, "-") {
 		return errors.New("compare takes a whole plan command, as in `runshim compare -- terraform plan -var-file=prod.tfvars`")
+	}
+	if isRecursive(cmd) && command.Dir(".") != "." {
+		return errors.New("--recursive chooses the directories: leave out the plan command's -chdir, or put it before `compare`")
 	}
 	for _, arg := range command.Args {
 		name, _, _ := strings.Cut(strings.Replace(arg, "--", "-", 1), "=")
@@ -72,46 +63,76 @@ func checkPlanCommand(args []string) error {
 	return nil
 }
 
-func runComparison(cmd *cobra.Command, args []string) (compare.Report, error) {
-	comparison, err := newComparison(args)
-	if err != nil {
-		return compare.Report{}, err
+// A compareReport has no comparison where a plan failed.
+type compareReport struct{ *compare.Report }
+
+func (r compareReport) Print(stdout, _ io.Writer) {
+	if r.Report != nil {
+		_, _ = io.WriteString(stdout, r.String())
 	}
-	ctx, stop := interruptible(cmd.Context())
-	defer stop()
-	comparison.Progress = cmd.ErrOrStderr()
-	if comparison.Scratch, err = scratch.New(); err != nil {
-		return compare.Report{}, err
-	}
-	report, err := comparison.Run(ctx)
-	return report, errors.Join(err, os.RemoveAll(comparison.Scratch))
 }
 
-func newComparison(args []string) (c compare.Comparison, err error) {
-	if len(args) > 0 {
-		c.Command = tfcli.ParseCommand(args)
+func runCompare(cmd *cobra.Command, planCommand []string, asJSON bool) error {
+	outcomes, err := compareRootModules(cmd, planCommand)
+	if err != nil {
+		return err
 	}
-	if c.Repo, err = locate.Open(c.Command.Dir()); err != nil {
-		return c, err
+	if !isRecursive(cmd) {
+		switch only := outcomes[0]; {
+		case only.Err != nil:
+			return only.Err
+		case asJSON:
+			return writeIndented(cmd.OutOrStdout(), only.Report.Report)
+		}
+		cmd.PrintErrln()
+		return printOutcomes(cmd, outcomes)
 	}
-	if err := c.Repo.RequirePins(); err != nil {
-		return c, err
+	var all compare.Combined
+	for _, o := range outcomes {
+		all.Add(o.Path, o.Report.Report, o.Err)
 	}
-	flavor, known := tfcli.FlavorOf(c.Command.Program)
-	if !known {
-		flavor = tfcli.Pick(c.Repo.Pins)
+	if asJSON {
+		return errors.Join(writeIndented(cmd.OutOrStdout(), all), failure(cmd, outcomes))
 	}
-	if len(args) == 0 {
-		c.Command.Program = string(flavor)
+	err = printOutcomes(cmd, outcomes)
+	cmd.Println(all.Total)
+	return err
+}
+
+// compareRootModules gives all comparisons one temporary directory, since each
+// such directory has a process that sweeps it.
+func compareRootModules(cmd *cobra.Command, planCommand []string) ([]outcome[compareReport], error) {
+	ctx, stop := interruptible(cmd.Context())
+	defer stop()
+	cmd.SetContext(ctx)
+	progress := func(stage string) {
+		if !isRecursive(cmd) {
+			cmd.PrintErrln(stage)
+		}
 	}
-	if _, err := exec.LookPath(c.Command.Program); err != nil {
-		return c, fmt.Errorf("put terraform or tofu on PATH, or name it, as in `runshim compare -- /path/to/terraform plan`: %w", err)
-	}
-	if c.Config, err = tfcli.LoadConfig(flavor); err != nil {
-		return c, err
-	}
-	c.Binary, err = os.Executable()
-	return c, err
+	var temporary string
+	makeTemporary := sync.OnceValue(func() (err error) { temporary, err = scratch.New(); return err })
+	outcomes, err := runJob(cmd, func(ctx context.Context, dir string) (compareReport, error) {
+		comparison, err := compare.New(dir, planCommand)
+		if err != nil {
+			return compareReport{}, err
+		}
+		if err := makeTemporary(); err != nil {
+			return compareReport{}, err
+		}
+		report, err := comparison.Run(ctx, temporary, progress)
+		if err != nil {
+			return compareReport{}, err
+		}
+		return compareReport{&report}, nil
+	})
+	return outcomes, errors.Join(err, os.RemoveAll(temporary))
+}
+
+func writeIndented[D *compare.Report | compare.Combined](out io.Writer, document D) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(document)
 }
 
 // interruptible ends the context at the first signal. Where a sweeper will

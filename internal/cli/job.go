@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -27,7 +29,7 @@ type outcome[R report] struct {
 }
 
 // workDir returns the directory that the command works in.
-func workDir(*cobra.Command) string { return "." }
+func workDir(cmd *cobra.Command) string { return cmp.Or(cmd.Flag(chdirFlag).Value.String(), ".") }
 
 // perRootModule makes a command run a job and print its reports.
 func perRootModule[R report](cmd *cobra.Command, work job[R]) *cobra.Command {
@@ -44,12 +46,37 @@ func perRootModule[R report](cmd *cobra.Command, work job[R]) *cobra.Command {
 // runJob runs a job on the root modules that the command line names. The error
 // is for a failure to find them.
 func runJob[R report](cmd *cobra.Command, work job[R]) ([]outcome[R], error) {
+	if isRecursive(cmd) {
+		return runRecursively(cmd, work)
+	}
 	result, err := work(cmd.Context(), workDir(cmd))
 	return []outcome[R]{{".", result, err}}, nil
 }
 
 // printOutcomes prints the reports, and returns an error if any job failed.
 func printOutcomes[R report](cmd *cobra.Command, outcomes []outcome[R]) error {
-	outcomes[0].Report.Print(cmd.OutOrStdout(), cmd.ErrOrStderr())
-	return outcomes[0].Err
+	if !isRecursive(cmd) {
+		outcomes[0].Report.Print(cmd.OutOrStdout(), cmd.ErrOrStderr())
+		return outcomes[0].Err
+	}
+	for _, o := range outcomes {
+		o.printUnderHeading(cmd)
+	}
+	cmd.Println(summary(outcomes))
+	if failure(cmd, outcomes) != nil {
+		return exitStatus(1)
+	}
+	return nil
+}
+
+// failure returns the error that ends a command which has printed its outcomes
+// in a form of its own, or nil if every job succeeded.
+func failure[R report](cmd *cobra.Command, outcomes []outcome[R]) error {
+	switch {
+	case !isRecursive(cmd):
+		return outcomes[0].Err
+	case len(failedPaths(outcomes)) > 0:
+		return errors.New(summary(outcomes))
+	}
+	return nil
 }

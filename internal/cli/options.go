@@ -3,11 +3,10 @@ package cli
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
-
-	"runshim/internal/cli/tfcli"
 )
+
+const chdirFlag = "chdir"
 
 // doubleDashes accepts Terraform's spelling of long options, with one dash. It
 // stops where another program's command line begins.
@@ -32,30 +31,13 @@ func doubleDashes(args []string) []string {
 	return out
 }
 
-// enter obeys -chdir. As in Terraform, the CLI configuration's path is still
-// relative to the directory that the user is in.
-func enter(dir string) error {
-	if dir == "" {
-		return nil
-	}
-	if path := os.Getenv(tfcli.ConfigVariable); path != "" {
-		if err := setPath(tfcli.ConfigVariable, path); err != nil {
-			return err
-		}
-	}
-	if err := setPath("PWD", dir); err != nil {
-		return err
-	}
-	if err := os.Chdir(dir); err != nil {
+func checkWorkDir(dir string) error {
+	info, err := os.Stat(dir)
+	switch {
+	case err != nil:
 		return fmt.Errorf("-chdir must name a root module's directory: %w", err)
+	case !info.IsDir():
+		return fmt.Errorf("-chdir must name a root module's directory, and %s is a file", dir)
 	}
 	return nil
-}
-
-func setPath(variable, path string) error {
-	absolute, err := filepath.Abs(path)
-	if err != nil {
-		return err
-	}
-	return os.Setenv(variable, absolute)
 }

@@ -26,6 +26,7 @@ with RUNSHIM_DISABLE=NAME or with disable = ["NAME"] in .runshim.hcl.`,
 			_, err := rulesNamed(names)
 			return err
 		},
+		ValidArgsFunction: completeRules,
 		RunE: func(cmd *cobra.Command, names []string) error {
 			out := cmd.OutOrStdout()
 			rules, err := rulesNamed(names)
@@ -60,6 +61,17 @@ func rulesNamed(names []string) ([]normalize.Rule, error) {
 		}
 	}
 	return slices.DeleteFunc(rules, func(r normalize.Rule) bool { return len(names) > 0 && !slices.Contains(names, r.Name) }), nil
+}
+
+func completeRules(_ *cobra.Command, named []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	rules, _ := rulesNamed(nil)
+	var completions []cobra.Completion
+	for _, rule := range rules {
+		if strings.HasPrefix(rule.Name, typed) && !slices.Contains(named, rule.Name) {
+			completions = append(completions, cobra.CompletionWithDesc(rule.Name, rule.Summary))
+		}
+	}
+	return completions, cobra.ShellCompDirectiveNoFileComp
 }
 
 func listRules(out io.Writer, rules []normalize.Rule) error {

@@ -30,12 +30,12 @@ init is run as it is, since it must install the real provider.`,
 			}
 			return nil
 		},
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			self, err := os.Executable()
 			if err != nil {
 				return err
 			}
-			status, err := override.Run(args, self)
+			status, err := override.Run(workDir(cmd), args, self)
 			if err != nil {
 				return err
 			}

@@ -6,7 +6,6 @@ package compare
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -18,34 +17,66 @@ import (
 
 // Comparison says what to plan.
 type Comparison struct {
-	Repo     locate.Repository
-	Command  tfcli.Command // a plan command
-	Config   tfcli.Config
-	Binary   string    // runshim
-	Scratch  string    // an empty private directory, for the plan files
-	Progress io.Writer // one line per stage
+	binary  string // runshim
+	dir     string // where the CLI starts
+	program string // the CLI's executable
+	command tfcli.Command
+	repo    locate.Repository
+	config  tfcli.Config
+}
+
+// New prepares to run a plan command in dir. With no command, it picks the CLI.
+func New(dir string, planCommand []string) (c Comparison, err error) {
+	if c.dir, err = filepath.Abs(dir); err != nil {
+		return c, err
+	}
+	if len(planCommand) > 0 {
+		c.command = tfcli.ParseCommand(planCommand)
+	}
+	if c.repo, err = locate.Open(c.command.Dir(c.dir)); err != nil {
+		return c, err
+	}
+	if err := c.repo.RequirePins(); err != nil {
+		return c, err
+	}
+	flavor, known := tfcli.FlavorOf(c.command.Program)
+	if !known {
+		flavor = tfcli.Pick(c.repo.Pins)
+	}
+	if len(planCommand) == 0 {
+		c.command.Program = string(flavor)
+	}
+	if c.program, err = c.command.Executable(c.dir); err != nil {
+		return c, fmt.Errorf("put terraform or tofu on PATH, or name it, as in `runshim compare -- /path/to/terraform plan`: %w", err)
+	}
+	if c.config, err = tfcli.LoadConfig(flavor); err != nil {
+		return c, err
+	}
+	c.binary, err = os.Executable()
+	return c, err
 }
 
 // Run plans both sides. Each overrides the pinned packages, so the result does
-// not depend on whether or how runshim is installed.
-func (c Comparison) Run(ctx context.Context) (Report, error) {
-	alone, wrapped, err := c.sides()
+// not depend on whether or how runshim is installed. The plan files lie below
+// scratch, which must be private, and progress is told of each stage.
+func (c Comparison) Run(ctx context.Context, scratch string, progress func(stage string)) (Report, error) {
+	alone, wrapped, err := c.sides(scratch)
 	if err != nil {
 		return Report{}, err
 	}
-	c.progress("Planning with upstream alone (1 of 2)...")
+	progress("Planning with upstream alone (1 of 2)...")
 	before, err := alone.plan(ctx)
 	if err != nil {
 		return Report{}, err
 	}
-	c.progress("Planning through runshim (2 of 2)...")
+	progress("Planning through runshim (2 of 2)...")
 	after, err := wrapped.plan(ctx)
 	if err != nil {
 		return Report{}, err
 	}
 	var known schemas
 	if before.updates() || after.updates() {
-		c.progress("Comparing...")
+		progress("Comparing...")
 		if known, err = alone.schemas(ctx); err != nil {
 			return Report{}, err
 		}
@@ -53,18 +84,20 @@ func (c Comparison) Run(ctx context.Context) (Report, error) {
 	return newReport(before, after, known), nil
 }
 
-func (c Comparison) progress(line string) { _, _ = fmt.Fprintln(c.Progress, line) }
-
 // sides lays out a runshim package per pin; upstream alone is the package inside it.
-func (c Comparison) sides() (alone, wrapped side, err error) {
+func (c Comparison) sides(scratch string) (alone, wrapped side, err error) {
+	dir, err := os.MkdirTemp(scratch, "")
+	if err != nil {
+		return side{}, side{}, err
+	}
 	aloneDirs, wrappedDirs := map[string]string{}, map[string]string{}
-	for i, pin := range c.Repo.Pins {
+	for i, pin := range c.repo.Pins {
 		upstream, err := upstreamOf(pin)
 		if err != nil {
 			return side{}, side{}, err
 		}
-		pkg := pin.Package.At(filepath.Join(c.Scratch, strconv.Itoa(i)))
-		if err := override.Link(filepath.Join(pkg.Dir, pkg.Provider.FileName()), c.Binary); err != nil {
+		pkg := pin.Package.At(filepath.Join(dir, strconv.Itoa(i)))
+		if err := override.Link(filepath.Join(pkg.Dir, pkg.Provider.FileName()), c.binary); err != nil {
 			return side{}, side{}, err
 		}
 		if err := override.Link(filepath.Join(pkg.Inner().Dir, pkg.Provider.FileName()), upstream); err != nil {
@@ -72,25 +105,22 @@ func (c Comparison) sides() (alone, wrapped side, err error) {
 		}
 		aloneDirs[pin.Address.String()], wrappedDirs[pin.Address.String()] = pkg.Inner().Dir, pkg.Dir
 	}
-	if alone, err = c.side("upstream", "with upstream alone", aloneDirs); err != nil {
+	if alone, err = c.side(filepath.Join(dir, "upstream"), "with upstream alone", aloneDirs); err != nil {
 		return side{}, side{}, err
 	}
-	wrapped, err = c.side("runshim", "through runshim", wrappedDirs)
+	wrapped, err = c.side(filepath.Join(dir, "runshim"), "through runshim", wrappedDirs)
 	wrapped.env = override.Setenv(wrapped.env, "RUNSHIM_EXPLAIN", "1")
 	return alone, wrapped, err
 }
 
-func (c Comparison) side(name, label string, dirs map[string]string) (side, error) {
-	dir := filepath.Join(c.Scratch, name)
-	if err := os.Mkdir(dir, 0o700); err != nil {
-		return side{}, err
-	}
-	env, err := override.Environ(filepath.Join(dir, "cli.tfrc"), c.Config, dirs)
-	return side{label: label, command: c.Command, env: env, planFile: filepath.Join(dir, "plan")}, err
+// side returns a side whose files have names that start with stem.
+func (c Comparison) side(stem, label string, dirs map[string]string) (side, error) {
+	env, err := override.Configure(override.Environ(c.dir), stem+".tfrc", c.config, dirs)
+	return side{label: label, dir: c.dir, program: c.program, command: c.command, env: env, planFile: stem + ".plan"}, err
 }
 
 func upstreamOf(pin locate.Pin) (string, error) {
-	if path, err := pin.Package.Provider.FromEnvironment(); path != "" || err != nil {
+	if path, err := pin.Package.Provider.FromEnvironmentIn(pin.Root); path != "" || err != nil {
 		return path, err
 	}
 	upstream, err := pin.Upstream()

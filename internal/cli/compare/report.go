@@ -5,6 +5,8 @@ import (
 	"slices"
 )
 
+const formatVersion = "1.0"
+
 // Report is the result of a comparison, and the document that --json prints.
 type Report struct {
 	FormatVersion string     `json:"format_version"`
@@ -60,7 +62,7 @@ func newReport(alone, wrapped plan, known schemas) Report {
 			}
 		}
 	}
-	report := Report{FormatVersion: "1.0", Resources: []Resource{}}
+	report := Report{FormatVersion: formatVersion, Resources: []Resource{}}
 	for _, key := range slices.Sorted(maps.Keys(pairs)) {
 		resource := newResource(key, pairs[key][0], pairs[key][1], known)
 		resource.Rules = append([]string{}, slices.Compact(slices.Sorted(slices.Values(wrapped.rules[key])))...)

@@ -19,6 +19,8 @@ import (
 // A side runs the CLI with one choice of providers.
 type side struct {
 	label    string
+	dir      string
+	program  string
 	command  tfcli.Command
 	env      []string
 	planFile string
@@ -87,8 +89,8 @@ func (s side) decode(output []byte, into any) error {
 // run returns the CLI's standard output, also when it fails.
 func (s side) run(ctx context.Context, args ...string) ([]byte, error) {
 	var stdout, stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, s.command.Program, slices.Concat(s.command.Global, args)...)
-	cmd.Env, cmd.Stdout, cmd.Stderr = s.env, &stdout, &stderr
+	cmd := exec.CommandContext(ctx, s.program, slices.Concat(s.command.Global, args)...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = s.dir, s.env, &stdout, &stderr
 	interruptOnce(cmd)
 	err := cmd.Run()
 	switch {

@@ -12,13 +12,23 @@ import (
 	"runshim/internal/cli/tfcli"
 )
 
-// Environ writes config with the overrides in dirs to a new file at path, and
-// returns this process's environment with that file selected.
-func Environ(path string, config tfcli.Config, dirs map[string]string) ([]string, error) {
+// Environ returns this process's environment for a child that starts in dir,
+// which must be absolute.
+func Environ(dir string) []string {
+	env := Setenv(os.Environ(), "PWD", dir)
+	if path := tfcli.ChosenConfig(); path != "" {
+		env = Setenv(env, tfcli.ConfigVariable, path)
+	}
+	return env
+}
+
+// Configure writes config with the overrides in dirs to a new file at path, and
+// returns env with that file selected.
+func Configure(env []string, path string, config tfcli.Config, dirs map[string]string) ([]string, error) {
 	if err := os.WriteFile(path, config.WithOverrides(dirs), 0o600); err != nil {
 		return nil, err
 	}
-	return Setenv(os.Environ(), tfcli.ConfigVariable, path), nil
+	return Setenv(env, tfcli.ConfigVariable, path), nil
 }
 
 // Setenv returns env with one value for name.

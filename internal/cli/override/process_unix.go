@@ -7,15 +7,20 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"syscall"
+
+	"al.essio.dev/pkg/shellescape"
 
 	"runshim/internal/cli/tfcli"
 )
 
 // become replaces the process. A parent that relayed signals would deliver
 // Ctrl-C twice, which Terraform takes as an order to quit without saving state.
-func become(program string, argv, env []string) (int, error) {
+func become(dir, program string, argv, env []string) (int, error) {
+	// Exec takes no directory, and nothing of runshim's runs after it.
+	if err := syscall.Chdir(dir); err != nil {
+		return 0, fmt.Errorf("cannot run %s in %s: %w", program, dir, err)
+	}
 	return 0, fmt.Errorf("cannot run %s: %w", program, syscall.Exec(program, argv, env))
 }
 
@@ -39,12 +44,11 @@ func interpose(env []string, dir, binary, configPath string) ([]string, error) {
 		if err != nil {
 			continue
 		}
-		script := fmt.Sprintf(reenter, quote(dir), quote(configPath), quote(os.Getenv(tfcli.ConfigVariable)), quote(binary), quote(program))
+		quote := shellescape.Quote
+		script := fmt.Sprintf(reenter, quote(dir), quote(configPath), quote(tfcli.ChosenConfig()), quote(binary), quote(program))
 		if err := os.WriteFile(filepath.Join(dir, string(flavor)), []byte(script), 0o700); err != nil {
 			return nil, err
 		}
 	}
 	return Setenv(env, "PATH", dir+":"+os.Getenv("PATH")), nil
 }
-
-func quote(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }

@@ -3,7 +3,6 @@ package override
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 
 	"runshim/internal/cli/scratch"
@@ -11,22 +10,26 @@ import (
 	"runshim/internal/locate"
 )
 
-// Run runs argv with the runshim at binary in place of google and google-beta,
-// and returns its exit status. On Unix the process becomes the command, so Run
-// returns only if it cannot start.
-func Run(argv []string, binary string) (int, error) {
-	program, err := exec.LookPath(argv[0])
+// Run runs argv in workDir with the runshim at binary in place of google and
+// google-beta, and returns its exit status. On Unix the process becomes the
+// command, so Run returns only if it cannot start.
+func Run(workDir string, argv []string, binary string) (int, error) {
+	workDir, err := filepath.Abs(workDir)
+	if err != nil {
+		return 0, err
+	}
+	command := tfcli.ParseCommand(argv)
+	program, err := command.Executable(workDir)
 	if err != nil {
 		return 0, fmt.Errorf("cannot run %s (check its name and PATH): %w", argv[0], err)
 	}
-	command := tfcli.ParseCommand(argv)
 	flavor, direct := tfcli.FlavorOf(argv[0])
 	if direct && command.Installs() {
-		return become(program, argv, os.Environ())
+		return become(workDir, program, argv, Environ(workDir))
 	}
 
 	// A wrapper may work elsewhere, so a missing lock file is for the provider to report.
-	repo, _ := locate.Open(command.Dir())
+	repo, _ := locate.Open(command.Dir(workDir))
 	if !direct {
 		flavor = tfcli.Pick(repo.Pins)
 	}
@@ -45,7 +48,7 @@ func Run(argv []string, binary string) (int, error) {
 		return 0, err
 	}
 	configPath := filepath.Join(dir, "cli.tfrc")
-	env, err := Environ(configPath, config, dirs)
+	env, err := Configure(Environ(workDir), configPath, config, dirs)
 	if err != nil {
 		return 0, err
 	}
@@ -54,7 +57,7 @@ func Run(argv []string, binary string) (int, error) {
 			return 0, err
 		}
 	}
-	return become(program, argv, env)
+	return become(workDir, program, argv, env)
 }
 
 // linkProviders offers binary as each provider in dir, and returns the overrides for it.

@@ -1,7 +1,8 @@
 package tfcli
 
 import (
-	"cmp"
+	"os/exec"
+	"path/filepath"
 	"strings"
 )
 
@@ -26,15 +27,31 @@ func ParseCommand(argv []string) Command {
 	return command
 }
 
-// Dir is the root module that the command works in.
-func (c Command) Dir() string {
+// Dir is the root module that the command works in, when it is started in start.
+func (c Command) Dir(start string) string {
 	var dir string
 	for _, option := range c.Global {
 		if value, ok := strings.CutPrefix(option, "-chdir="); ok {
 			dir = value
 		}
 	}
-	return cmp.Or(dir, ".")
+	if filepath.IsAbs(dir) {
+		return dir
+	}
+	return filepath.Join(start, dir)
+}
+
+// Executable returns the absolute path of the program that a shell in start would run.
+func (c Command) Executable(start string) (string, error) {
+	program := c.Program
+	if filepath.Base(program) != program && !filepath.IsAbs(program) {
+		start, err := filepath.Abs(start)
+		if err != nil {
+			return "", err
+		}
+		program = filepath.Join(start, program)
+	}
+	return exec.LookPath(program)
 }
 
 // Installs reports whether the command selects and fetches providers, and so

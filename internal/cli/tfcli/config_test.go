@@ -176,7 +176,7 @@ func TestCommand(t *testing.T) {
 		"terraform-docs .":                    {"", ".", false},
 	} {
 		command := ParseCommand(strings.Fields(line))
-		got := reading{"", command.Dir(), command.Installs()}
+		got := reading{"", command.Dir("."), command.Installs()}
 		if flavor, ok := FlavorOf(command.Program); ok {
 			got.Flavor = flavor
 		}

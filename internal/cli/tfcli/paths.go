@@ -11,9 +11,19 @@ import (
 // ConfigVariable names the one file that a CLI reads in place of all others.
 const ConfigVariable = "TF_CLI_CONFIG_FILE"
 
+// ChosenConfig returns the absolute path of the file that the environment
+// selects, or "". As in the CLIs, -chdir does not bear on a relative path.
+func ChosenConfig() string {
+	path := cmp.Or(os.Getenv(ConfigVariable), os.Getenv("TERRAFORM_CONFIG"))
+	if absolute, err := filepath.Abs(path); path != "" && err == nil {
+		return absolute
+	}
+	return path
+}
+
 // configFiles returns the files that the CLI would read, in its order. Some may not exist.
 func (f Flavor) configFiles() []string {
-	if path := cmp.Or(os.Getenv(ConfigVariable), os.Getenv("TERRAFORM_CONFIG")); path != "" {
+	if path := ChosenConfig(); path != "" {
 		return []string{path}
 	}
 	home, err := homeDir()

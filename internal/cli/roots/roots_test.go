@@ -1,0 +1,129 @@
+package roots
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	rt "runshim/internal/repotest"
+)
+
+const (
+	provider = "provider \"google\" {}\n"
+	resource = "resource \"google_cloud_run_v2_job\" \"this\" {}\n"
+	backend  = "terraform {\n  backend \"gcs\" {}\n}\n"
+	lock     = ".terraform.lock.hcl"
+)
+
+func calls(source string) string { return fmt.Sprintf("module \"m\" { source = %q }\n", source) }
+
+func pins(name string) string {
+	return fmt.Sprintf("provider \"registry.terraform.io/hashicorp/%s\" {\n  version = \"7.0.0\"\n}\n", name)
+}
+
+// scan writes the files and scans them. A content of "-> TARGET" makes a link.
+func scan(t *testing.T, files map[string]string) Tree {
+	t.Helper()
+	dir := t.TempDir()
+	for name, content := range files {
+		path := filepath.Join(dir, name)
+		if target, ok := strings.CutPrefix(content, "-> "); ok {
+			rt.Must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+			rt.Must(t, os.Symlink(target, path))
+		} else {
+			rt.Write(t, path, content)
+		}
+	}
+	tree, err := Scan(dir)
+	rt.Must(t, err)
+	return tree
+}
+
+func (t Tree) short(paths ...string) string {
+	var names []string
+	for _, path := range paths {
+		name, _ := filepath.Rel(t.Dir, path)
+		names = append(names, filepath.ToSlash(name))
+	}
+	return strings.Join(names, " ")
+}
+
+func TestRoots(t *testing.T) {
+	for name, c := range map[string]struct {
+		files          map[string]string
+		roots, skipped string
+	}{
+		"each sign of a root module": {map[string]string{
+			"main.tf":         provider,
+			"backend/main.tf": backend + resource,
+			"cloud/main.tf":   "terraform {\n  cloud {}\n}\n" + resource,
+			"lock/main.tf":    resource, "lock/" + lock: pins("google-beta"),
+			"state/main.tf": resource, "state/terraform.tfstate": "{}",
+			"vars/main.tf": resource, "vars/terraform.tfvars": "",
+			"unsure/main.tf": resource,
+		}, ". backend cloud lock state vars", "unsure"},
+		"each kind of file": {map[string]string{
+			"broken/main.tf":     provider + "resource {",
+			"json/main.tf.json":  `{"terraform": {"backend": {"gcs": {}}, "required_providers": {"google": {}}}}`,
+			"linked/provider.tf": "-> ../provider.hcl", "provider.hcl": provider,
+			"tofu/main.tofu":          provider,
+			"tofujson/main.tofu.json": `{"provider": {"google-beta": {}}}`,
+			"windows/main.tf":         "\ufeffprovider \"google\" {\r\n}",
+			"other/.main.tf":          provider, "other/main.tf.bak": provider, "other/main.json": `{"provider": {"google": {}}}`,
+		}, "broken json linked tofu tofujson windows", ""},
+		"a called module is a child, unless it has a backend": {map[string]string{
+			"env/main.tf":       backend + calls("../modules/a"),
+			"modules/a/main.tf": provider + calls("../b"), "modules/a/" + lock: pins("google"),
+			"modules/b/main.tf": resource + calls("../a") + calls("../../both"),
+			"both/main.tf":      backend + resource,
+		}, "both env", ""},
+		"no google": {map[string]string{
+			"aws/main.tf":    `provider "aws" {}`,
+			"locked/main.tf": calls("acme/vpc/aws"), "locked/" + lock: pins("aws"),
+			"stale/main.tf": resource, "stale/" + lock: pins("aws"),
+			"unlocked/main.tf": backend + calls("acme/app/google"),
+			"unread/main.tf":   "", "unread/" + lock: "<<<<<<<",
+		}, "stale unlocked unread", "aws locked"},
+		"what tools generate": {map[string]string{
+			"a/main.tf": provider, "a/.terraform/modules/m/examples/main.tf": provider,
+			"a/data/modules/modules.json": "{}", "a/data/modules/m/main.tf": provider,
+			"unit/terragrunt.hcl": "", "unit/" + lock: pins("google"), "unit/.terragrunt-cache/x/y/main.tf": provider,
+			"cache/x/.terragrunt-source-version": "", "cache/x/main.tf": provider,
+			"node_modules/p/main.tf": provider, ".hidden/main.tf": provider, "terragrunt.hcl": "",
+		}, "a", "unit"},
+		"links to directories": {map[string]string{
+			"a/main.tf": provider + calls("./child"), "a/loop": "-> ..", "again": "-> a", "self": "-> self",
+			"a/child": "-> ../m", "m/main.tf": provider,
+		}, "a", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			tree := scan(t, c.files)
+			dirs, skipped := tree.Roots()
+			var skippedDirs []string
+			for _, s := range skipped {
+				skippedDirs = append(skippedDirs, s.Dir)
+			}
+			if diff := cmp.Diff([]string{c.roots, c.skipped}, []string{tree.short(dirs...), tree.short(skippedDirs...)}); diff != "" {
+				t.Errorf("roots and skipped (-want +got):\n%s", diff)
+			}
+		})
+	}
+}
+
+func TestUsers(t *testing.T) {
+	tree := scan(t, map[string]string{
+		"a/main.tf": provider + calls("../outer"), "outer/main.tf": calls("../inner"), "inner/main.tf": resource,
+		"b/main.tf": provider, "b/job.tf": "-> ../inner/main.tf",
+		"library/main.tf":  calls("../inner"),
+		"computed/main.tf": provider + `module "m" { source = "../${var.kind}" }`,
+		"remote/main.tf":   provider + `module "m" { source = "git::repository?ref=${var.tag}" }`,
+	})
+	byFile, unsure := tree.Users()
+	if got := tree.short(byFile[filepath.Join(tree.Dir, "inner", "main.tf")]...); got != "a b library" || tree.short(unsure...) != "computed" {
+		t.Errorf("users: %s; unsure: %s", got, unsure)
+	}
+}

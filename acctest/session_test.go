@@ -20,6 +20,9 @@ type session struct {
 	ctx   context.Context
 	kinds []string // the resources of testdata/kinds in use
 	saved snapshot
+	modes emulator.Options
+
+	interruptions []chan error // one for each write that next-write waits for, to hold its outcome
 
 	// What the last CLI command did.
 	output    string
@@ -76,10 +79,14 @@ func commands() map[string]func(*testscript.TestScript, bool, []string) {
 		"snapshot": {step.snapshot, 0, plain},
 		"restore":  {step.restore, 0, plain},
 
-		"emulator": {step.emulator, 1, plain},
-		"create":   {step.create, 2, plain},
-		"deploy":   {step.deploy, 2, plain},
-		"edit":     {step.edit, 2, plain},
+		"emulator":   {step.emulator, 1, plain},
+		"alter":      {step.alter, 2, plain},
+		"reveal":     {step.reveal, 2, plain},
+		"recreate":   {step.recreate, 1, plain},
+		"next-write": {step.nextWrite, 2, plain},
+		"create":     {step.create, 2, plain},
+		"deploy":     {step.deploy, 2, plain},
+		"edit":       {step.edit, 2, plain},
 
 		"empty":    {step.empty, 0, plain},
 		"only":     {step.only, 2, plain},
@@ -90,6 +97,7 @@ func commands() map[string]func(*testscript.TestScript, bool, []string) {
 		"live":    {step.live, 2, plain},
 		"sent":    {step.sent, 2, plain},
 		"wrote":   {step.wrote, 1, plain},
+		"reads":   {step.reads, 2, plain},
 		"refused": {step.refused, 2, plain},
 		"granted": {step.granted, 2, plain},
 	}

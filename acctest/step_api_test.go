@@ -28,41 +28,6 @@ func (s step) refs(list string) []emulator.Ref {
 	return refs
 }
 
-func (s step) emulator(args []string) {
-	switch args[0] {
-	case "today":
-		s.Emulator.SetOptions(emulator.Options{})
-	case "2020":
-		s.Emulator.SetOptions(emulator.Options{Year2020: true})
-	case "respell":
-		s.Emulator.SetOptions(emulator.Options{Respell: true})
-	case "fail-reads":
-		s.Emulator.FailReads(true)
-	case "allow-reads":
-		s.Emulator.FailReads(false)
-	default:
-		s.Fatalf("unknown mode %q", args[0])
-	}
-}
-
-func (s step) create(args []string) {
-	for _, ref := range s.refs(args[0]) {
-		s.Check(s.Emulator.Create(ref, []byte(s.ReadFile(args[1]))))
-	}
-}
-
-func (s step) deploy(args []string) {
-	for _, ref := range s.refs(args[1]) {
-		s.Check(s.Emulator.Deploy(emulator.Tool(args[0]), ref, s.changes(args[2:])...))
-	}
-}
-
-func (s step) edit(args []string) {
-	for _, ref := range s.refs(args[0]) {
-		s.Check(s.Emulator.Edit(ref, s.changes(args[1:])...))
-	}
-}
-
 func (s step) cut(arg string) (path, value string) {
 	path, value, ok := strings.Cut(arg, "=")
 	if !ok {
@@ -153,5 +118,17 @@ func (s step) wrote(args []string) {
 	slices.Sort(want)
 	if got = slices.Compact(got); !slices.Equal(got, want) {
 		s.Fatalf("the last command wrote %v, want %v", got, want)
+	}
+}
+
+// reads checks how often the last command read each object: N, or <=N.
+func (s step) reads(args []string) {
+	digits, atMost := strings.CutPrefix(args[1], "<=")
+	want, err := strconv.Atoi(digits)
+	s.Check(err)
+	for _, ref := range s.refs(args[0]) {
+		if got := emulator.Reads(s.requests, ref); got > want || got < want && !atMost {
+			s.Fatalf("the last command read %s %d times, want %s", ref, got, args[1])
+		}
 	}
 }

@@ -27,6 +27,7 @@ func cli(route rig.Route) func(step, []string) {
 		_, _ = io.WriteString(s.Stderr(), result.Stderr)
 		s.output, s.plan, s.requests = result.Output(), plantext.Parse(result.Stdout), s.Emulator.Requests()[before:]
 
+		s.checkInterruptions()
 		if failed := result.ExitCode != 0; failed != s.negated {
 			s.Fatalf("unexpected exit status %d", result.ExitCode)
 		}

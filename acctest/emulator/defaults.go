@@ -16,22 +16,42 @@ const (
 	defaultPortName          = "http1"
 	defaultProbeSeconds      = 240
 
+	// What a probe that was sent gets for the values that it leaves out.
+	probeTimeoutSeconds   = 1
+	probePeriodSeconds    = 10
+	probeFailureThreshold = 3
+
 	cloudSQLVolume = "cloudsql"
 	cloudSQLPath   = "/cloudsql"
 )
 
-func (o Options) maxInstances() int32 {
-	if o.Year2020 {
-		return 1000
+// defaultMaximums returns the default maximum of instances on the service and on its template. Zero is none.
+func (o Options) defaultMaximums() (service, template int32) {
+	switch {
+	case o.Year2020:
+		return 0, 1000
+	case o.ServiceMaximum:
+		return 20, 0
 	}
-	return 100
+	return 0, 100
 }
 
-// limits fills in each missing limit on its own.
-func (o Options) limits(sent map[string]string) map[string]string {
+// connector returns a VPC connector's name as it is stored.
+func (o Options) connector(sent string) string {
+	if o.ShortConnector {
+		return sent[strings.LastIndex(sent, "/")+1:]
+	}
+	return sent
+}
+
+// limits fills in each missing limit on its own, for one of so many containers.
+func (o Options) limits(sent map[string]string, containers int) map[string]string {
 	limits := map[string]string{"cpu": "1000m", "memory": "512Mi"}
-	if o.Year2020 {
+	switch {
+	case o.Year2020:
 		limits["memory"] = "256M"
+	case containers > 1:
+		limits["memory"] = "256Mi"
 	}
 	maps.Copy(limits, sent)
 	if !o.Respell {
@@ -91,6 +111,15 @@ func checkContainers(containers []container, volumes []string) (unmounted bool, 
 		}
 	}
 	return unmounted, nil
+}
+
+// ingressContainer returns the one container of a service that has a port, or else the first.
+func ingressContainer[T any](containers []*T, hasPort func(*T) bool) (*T, error) {
+	i := max(0, slices.IndexFunc(containers, hasPort))
+	if slices.ContainsFunc(containers[i+1:], hasPort) {
+		return nil, invalid("The template should contain exactly one container with an exposed port.")
+	}
+	return containers[i], nil
 }
 
 func each[T, U any](list []T, f func(T) U) []U {

@@ -9,9 +9,10 @@ import (
 // Tool is a way of deploying, which leaves its own marks.
 type Tool string
 
-// The deploy tools. All but the console run gcloud, and leave its marks too.
+// The deploy tools that are imitated. Gcloud is a release old enough to name each
+// revision and container. All but the console run it, and leave its marks too.
 const (
-	Gcloud       Tool = "gcloud"
+	Gcloud       Tool = "old-gcloud"
 	Console      Tool = "console"
 	GitHubAction Tool = "github-action"
 	CloudBuild   Tool = "cloud-build"
@@ -59,6 +60,9 @@ func (e *Emulator) Deploy(tool Tool, ref Ref, changes ...Change) error {
 	d.apply(changes)
 	for key, value := range labels {
 		d.set("label."+key, value)
+	}
+	if tool == GitHubAction && e.options.ActionDropsLabel {
+		d.setRaw("label.goog-terraform-provisioned", "")
 	}
 	d.copyLabelsToTemplate()
 	d.markClient(tool, n)

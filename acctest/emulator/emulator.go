@@ -40,30 +40,26 @@ func (r Ref) complete() Ref {
 	return r
 }
 
-// Options choose between behaviours that the API has been seen to have.
-type Options struct {
-	// Year2020 gives the defaults of 2020, and none of the keys that the server began adding later.
-	Year2020 bool
-	// Respell returns whole CPUs in thousandths and whole gibibytes as Gi.
-	Respell bool
-}
-
 // Emulator is a running server. Its methods may be called from any goroutine.
 type Emulator struct {
 	server *httptest.Server
 	closed chan struct{}
 
-	mu        sync.Mutex
-	options   Options
-	objects   map[Ref]object
-	requests  []Request
-	failReads bool
-	hold      *Hold
+	mu            sync.Mutex
+	options       Options
+	objects       map[Ref]object
+	creations     map[Ref]int // how often an object of each name has been made
+	alterations   map[Ref][]Alteration
+	interruptions map[Ref][]Interruption
+	requests      []Request
+	failReads     bool
+	hold          *Hold
 }
 
 // An object is never changed once stored, so snapshots can share it.
 type object struct {
 	json       []byte
+	creation   int // 1 for the first object of its name, 2 if that was deleted and made again
 	generation int64
 	revisions  revisions
 	policy     []byte
@@ -71,7 +67,11 @@ type object struct {
 
 // Start serves an empty project on a loopback port until Close.
 func Start(options Options) *Emulator {
-	e := &Emulator{options: options, objects: map[Ref]object{}, closed: make(chan struct{})}
+	e := &Emulator{
+		options: options, closed: make(chan struct{}),
+		objects: map[Ref]object{}, creations: map[Ref]int{},
+		alterations: map[Ref][]Alteration{}, interruptions: map[Ref][]Interruption{},
+	}
 	e.server = httptest.NewServer(http.HandlerFunc(e.serve))
 	return e
 }
@@ -139,5 +139,8 @@ func (e *Emulator) Restore(snapshot Snapshot) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	clear(e.objects)
-	maps.Copy(e.objects, snapshot.objects)
+	for ref, stored := range snapshot.objects {
+		e.objects[ref] = stored
+		e.creations[ref] = max(e.creations[ref], stored.creation)
+	}
 }

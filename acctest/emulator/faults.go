@@ -3,6 +3,7 @@ package emulator
 import (
 	"context"
 	"errors"
+	"net/http"
 	"sync"
 )
 
@@ -11,6 +12,42 @@ func (e *Emulator) FailReads(fail bool) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.failReads = fail
+}
+
+// An Interruption is what happens around one write from a client.
+type Interruption struct {
+	// Status refuses the write. With zero, the write lands.
+	Status int
+	// Then runs after that, before the client hears the answer and so before it
+	// retries or reads back. It may be nil, and may call the emulator's methods.
+	Then func()
+}
+
+// InterruptNextWrite arranges an interruption of an object's next create, update
+// or delete. Several for one object happen in turn, one to a write.
+func (e *Emulator) InterruptNextWrite(ref Ref, interruption Interruption) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	ref = ref.complete()
+	e.interruptions[ref] = append(e.interruptions[ref], interruption)
+}
+
+func (e *Emulator) takeInterruption(r Request) Interruption {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	waiting := e.interruptions[r.Ref]
+	if !r.IsWrite() || len(waiting) == 0 {
+		return Interruption{}
+	}
+	e.interruptions[r.Ref] = waiting[1:]
+	return waiting[0]
+}
+
+func (i Interruption) refusal() error {
+	if i.Status == 0 {
+		return nil
+	}
+	return &Error{i.Status, http.StatusText(i.Status), "The write was refused on purpose."}
 }
 
 // Hold keeps writes waiting.

@@ -26,6 +26,17 @@ type Request struct {
 // IsWrite reports whether the call tried to create, update or delete the object.
 func (r Request) IsWrite() bool { return r.Method != http.MethodGet && r.Verb == "" }
 
+// Reads counts the calls that read an object.
+func Reads(requests []Request, ref Ref) int {
+	var n int
+	for _, r := range requests {
+		if r.Ref == ref.complete() && r.Method == http.MethodGet && r.Verb == "" {
+			n++
+		}
+	}
+	return n
+}
+
 // Requests returns the calls answered so far. Outside edits are not among them.
 func (e *Emulator) Requests() []Request {
 	e.mu.Lock()
@@ -95,9 +106,16 @@ func (e *Emulator) handle(r *http.Request) ([]byte, error) {
 			return nil, err
 		}
 	}
+	interruption := e.takeInterruption(request)
+	if interruption.Then != nil {
+		defer interruption.Then()
+	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	reply, err := e.answer(request)
+	var reply []byte
+	if err = interruption.refusal(); err == nil {
+		reply, err = e.answer(request)
+	}
 	request.Status = statusOf(err)
 	e.requests = append(e.requests, request)
 	return reply, err

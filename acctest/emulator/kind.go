@@ -39,6 +39,7 @@ var shapes = map[Kind]shape{
 // Path turns a path that means the same in every kind into this kind's gjson path:
 //
 //	containers..., volumes..., revision
+//	stage                                  the launch stage
 //	image, env.NAME                        of the first container
 //	secret.NAME                            the version of the secret behind that variable
 //	label.KEY, annotation.KEY              KEY may hold dots
@@ -60,6 +61,11 @@ func (k Kind) Path(path string) string {
 		return s.runtime + `containers.0.env.#(name=="` + rest + `").` + version
 	case "revision":
 		return s.revision
+	case "stage":
+		if k.isV2() {
+			return "launchStage"
+		}
+		return k.Path("annotation." + launchStageKey)
 	case "label", "annotation":
 		return s.metadata + head + "s." + gjson.Escape(rest)
 	case "template":

@@ -51,13 +51,30 @@ func (e *Emulator) Edit(ref Ref, changes ...Change) error {
 	return e.commit(d)
 }
 
+// Recreate deletes an object and makes it again with the same settings, as a
+// client of the API would. It gets another uid, and its generation is 1.
+func (e *Emulator) Recreate(ref Ref, changes ...Change) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	ref = ref.complete()
+	stored, ok := e.objects[ref]
+	if !ok {
+		return notFound(ref)
+	}
+	delete(e.objects, ref)
+	d := newDraft(ref, stored.json)
+	d.apply(changes)
+	return e.commit(d)
+}
+
 // commit stores a draft. The features in use are as before, so the launch stage is too.
 func (e *Emulator) commit(d *draft) error {
 	if d.err != nil {
 		return fmt.Errorf("editing %s: %w", d.ref, d.err)
 	}
-	if d.get("launchStage").Str == "BETA" && gjson.GetBytes(e.objects[d.ref].json, "launchStage").Str == "BETA" {
-		d.set("launchStage", "ALPHA")
+	stage := d.ref.Kind.Path("stage")
+	if d.get(stage).Str == "BETA" && gjson.GetBytes(e.objects[d.ref].json, stage).Str == "BETA" {
+		d.set(stage, "ALPHA")
 	}
 	if _, ok := e.objects[d.ref]; !ok {
 		return e.create(d.ref, d.json)

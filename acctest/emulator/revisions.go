@@ -2,11 +2,13 @@ package emulator
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
 )
 
 // revisions are an object's revisions, the latest last.
@@ -14,7 +16,7 @@ type revisions []revision
 
 type revision struct {
 	name     string
-	template [sha256.Size]byte
+	template string // canonical JSON
 }
 
 func (r revisions) latest() string { return r[len(r)-1].name }
@@ -28,13 +30,17 @@ func (r revisions) nextName(ref Ref) string { return fmt.Sprintf("%s-%05d-rev", 
 
 // revise returns the revisions after a write of a template, given as JSON. An
 // unchanged template makes no new revision, and a name serves one template only.
-func (w write) revise(name string, template []byte) (revisions, error) {
-	sum, err := fingerprint(template)
+func (w write) revise(name string, sent []byte) (revisions, error) {
+	object, err := sjson.SetRawBytes(nil, shapes[w.ref.Kind].template, sent)
 	if err != nil {
 		return nil, err
 	}
+	if object, err = alter(w.ref, object, w.alterations); err != nil {
+		return nil, err
+	}
+	template := templateOf(w.ref.Kind, object)
 	all := w.previous.revisions
-	if len(all) > 0 && all[len(all)-1].template == sum {
+	if len(all) > 0 && all[len(all)-1].template == template {
 		return all, nil
 	}
 	if name != "" && !strings.HasPrefix(name, w.ref.Name+"-") {
@@ -42,44 +48,32 @@ func (w write) revise(name string, template []byte) (revisions, error) {
 	}
 	name = cmp.Or(name, all.nextName(w.ref))
 	if i := all.index(name); i >= 0 {
-		if all[i].template != sum {
+		if all[i].template != template {
 			return nil, alreadyExists("Revision named %q with different configuration already exists.", name)
 		}
 		all = slices.Delete(slices.Clone(all), i, i+1)
 	}
-	return append(slices.Clip(all), revision{name, sum}), nil
+	return append(slices.Clip(all), revision{name, template}), nil
 }
 
-// fingerprint ignores the order of env, which has no meaning between different names.
-func fingerprint(template []byte) ([sha256.Size]byte, error) {
-	var tree any
-	if err := json.Unmarshal(template, &tree); err != nil {
-		return [sha256.Size]byte{}, err
-	}
-	sortEnv(tree)
-	canonical, err := json.Marshal(tree)
-	return sha256.Sum256(canonical), err
+// canonical spells JSON in one way. Lists keep their order, so another order of env is another template.
+func canonical(text string) string {
+	sorted, _ := json.Marshal(gjson.Parse(text).Value())
+	return string(sorted)
 }
 
-func sortEnv(tree any) {
-	switch node := tree.(type) {
-	case []any:
-		for _, child := range node {
-			sortEnv(child)
-		}
-	case map[string]any:
-		if env, ok := node["env"].([]any); ok {
-			name := func(variable any) string {
-				fields, _ := variable.(map[string]any)
-				return fmt.Sprint(fields["name"])
-			}
-			slices.SortStableFunc(env, func(a, b any) int { return cmp.Compare(name(a), name(b)) })
-			return
-		}
-		for _, child := range node {
-			sortEnv(child)
-		}
+// withLatestTemplate returns the revisions with the latest one's template read again from its object.
+func (r revisions) withLatestTemplate(kind Kind, object []byte) revisions {
+	if len(r) == 0 {
+		return nil
 	}
+	r = slices.Clone(r)
+	r[len(r)-1].template = templateOf(kind, object)
+	return r
+}
+
+func templateOf(kind Kind, object []byte) string {
+	return canonical(gjson.GetBytes(object, shapes[kind].template).Raw)
 }
 
 // A share is one entry of a service's traffic or a pool's instance splits.

@@ -11,8 +11,9 @@ const caller = "deployer@example.com"
 // A write is the context in which a request's body becomes a stored object.
 type write struct {
 	Options
-	ref      Ref
-	previous object // zero on creation
+	ref         Ref
+	previous    object // on creation, it has only its creation number
+	alterations []Alteration
 }
 
 func (w write) generation() int64 { return w.previous.generation + 1 }
@@ -22,17 +23,19 @@ func (w write) now() time.Time { return created.Add(time.Duration(w.generation()
 
 var created = time.Date(2025, time.January, 1, 0, 0, 0, 0, time.UTC)
 
-func (w write) uid() string { return "uid-" + w.ref.Name }
+func (w write) uid() string { return fmt.Sprintf("uid-%s-%d", w.ref.Name, w.previous.creation) }
 
 func (w write) url() string {
 	return fmt.Sprintf("https://%s-%s.%s.run.app", w.ref.Name, projectNumber, w.ref.Location)
 }
 
 // version is an etag or a resource version.
-func version(generation int64) string { return fmt.Sprintf("v%06d", generation) }
+func (w write) version(generation int64) string {
+	return fmt.Sprintf("v%d-%06d", w.previous.creation, generation)
+}
 
 func (w write) checkVersion(sent string) error {
-	if current := version(w.previous.generation); sent != "" && w.previous.generation > 0 && sent != current {
+	if current := w.version(w.previous.generation); sent != "" && w.previous.generation > 0 && sent != current {
 		return stale(w.ref, sent, current)
 	}
 	return nil
@@ -59,7 +62,11 @@ func (e *Emulator) create(ref Ref, body []byte) error {
 
 // store replaces the whole object: what the body leaves out is gone.
 func (e *Emulator) store(ref Ref, body []byte) error {
-	w := write{e.options, ref, e.objects[ref]}
+	previous, exists := e.objects[ref]
+	if !exists {
+		previous.creation = e.creations[ref] + 1
+	}
+	w := write{e.options, ref, previous, e.alterations[ref]}
 	admit, ok := map[Kind]func([]byte) ([]byte, revisions, error){
 		Service:       w.service,
 		Job:           w.job,
@@ -74,6 +81,10 @@ func (e *Emulator) store(ref Ref, body []byte) error {
 	if err != nil {
 		return err
 	}
-	e.objects[ref] = object{stored, w.generation(), revisions, w.previous.policy}
+	if stored, err = alter(ref, stored, w.alterations); err != nil {
+		return err
+	}
+	e.objects[ref] = object{stored, previous.creation, w.generation(), revisions, previous.policy}
+	e.creations[ref] = max(e.creations[ref], previous.creation)
 	return nil
 }

@@ -14,7 +14,7 @@ func TestDefaults(t *testing.T) {
 			"template.timeout", "300s", "template.maxInstanceRequestConcurrency", "80", "template.scaling.maxInstanceCount", "100",
 			"containers.0.ports", `[{"name":"http1","containerPort":8080}]`, "containers.0.startupProbe.periodSeconds", "240",
 			"containers.0.resources.cpuIdle", "true", "ingress", "INGRESS_TRAFFIC_ALL", "traffic.0.percent", "100",
-			"scaling.maxInstanceCount", "100", "launchStage", "GA", "template.serviceAccount", emulator.DefaultServiceAccount,
+			"scaling", "", "launchStage", "GA", "template.serviceAccount", emulator.DefaultServiceAccount,
 		},
 		emulator.Job: {
 			"template.taskCount", "1", "template.template.maxRetries", "3", "template.template.timeout", "600s",
@@ -64,7 +64,7 @@ func TestCloudSQLComesLastAndIsMounted(t *testing.T) {
 		c.has(ref, "volumes.#.name", `["b","a","cloudsql"]`, "containers.0.volumeMounts.#.mountPath", `["/cloudsql"]`)
 		c.call(200, e.update, e.object, e.with("", volumes+
 			`"containers":[{"image":"a","volumeMounts":[{"name":"cloudsql","mountPath":"/sql"},{"name":"a","mountPath":"/a"}]}]`))
-		c.has(ref, "containers.0.volumeMounts.#.mountPath", `["/a","/sql"]`)
+		c.has(ref, "containers.0.volumeMounts.#.mountPath", `["/a","/cloudsql"]`)
 	})
 }
 
@@ -94,7 +94,8 @@ func TestARevisionNameServesOneTemplate(t *testing.T) {
 	env := func(variables string) string { return `"containers":[{"image":"a","env":[` + variables + `]}]` }
 	forKinds(t, func(c client, ref emulator.Ref, e endpoint) {
 		c.call(200, http.MethodPost, e.create, e.with("api-one", env(a+","+b)))
-		c.call(200, e.update, e.object, e.with("api-one", env(b+","+a)))
+		c.call(200, e.update, e.object, e.with("api-one", env(a+","+b)))
+		c.call(409, e.update, e.object, e.with("api-one", env(b+","+a)))
 		c.call(409, e.update, e.object, e.with("api-one", env(a)))
 		c.call(200, e.update, e.object, e.with("", env(a)))
 		c.call(409, e.update, e.object, e.with("api-one", env(b)))
@@ -152,4 +153,22 @@ func TestTrafficMustAddUpAndNameRealRevisions(t *testing.T) {
 			t.Errorf("%s: got %v", traffic, err)
 		}
 	}
+}
+
+func TestV1LeavesOutTheLaunchStageAtGA(t *testing.T) {
+	c := with(t, emulator.Options{}, apiV1, minimal)
+	c.check(c.Edit(apiV1, text("stage", "BETA")))
+	c.has(apiV1, "annotation.run.googleapis.com/launch-stage", "")
+	c.check(c.Edit(apiV1, text("stage", "ALPHA")))
+	c.check(c.Edit(apiV1, text("image", "other")))
+	c.has(apiV1, "annotation.run.googleapis.com/launch-stage", "BETA")
+}
+
+func TestAServiceTakesOneContainerWithAPort(t *testing.T) {
+	forKinds(t, func(c client, ref emulator.Ref, e endpoint) {
+		const ports = `"ports":[{"containerPort":9000}]`
+		c.call(400, http.MethodPost, e.create, e.with("", `"containers":[{"image":"a",`+ports+`},{"image":"b",`+ports+`}]`))
+		c.call(200, http.MethodPost, e.create, e.with("", `"containers":[{"image":"a"},{"image":"b",`+ports+`}]`))
+		c.has(ref, "containers.0.ports", "", "containers.1.startupProbe.tcpSocket.port", "9000")
+	}, emulator.Job, emulator.WorkerPool)
 }

@@ -41,7 +41,7 @@ func (w write) admitMetadata(m *run.ObjectMeta, group, collection string) error 
 	if err := w.checkVersion(m.ResourceVersion); err != nil {
 		return err
 	}
-	m.Namespace, m.Uid, m.Generation, m.ResourceVersion = w.ref.Project, w.uid(), w.generation(), version(w.generation())
+	m.Namespace, m.Uid, m.Generation, m.ResourceVersion = w.ref.Project, w.uid(), w.generation(), w.version(w.generation())
 	m.CreationTimestamp = created.Format(time.RFC3339)
 	m.SelfLink = fmt.Sprintf("/apis/%s/namespaces/%s/%s/%s", group, projectNumber, collection, m.Name)
 	m.Labels = with(m.Labels, map[string]string{"cloud.googleapis.com/location": w.ref.Location})
@@ -55,6 +55,9 @@ func (w write) admitMetadata(m *run.ObjectMeta, group, collection string) error 
 	m.Annotations["run.googleapis.com/operation-id"] = fmt.Sprintf("operation-%d", w.generation())
 	m.Annotations["run.googleapis.com/urls"] = fmt.Sprintf("[%q]", w.url())
 	m.Labels["run.googleapis.com/lastUpdatedTime"] = w.now().Format(time.RFC3339)
+	if w.ZoneKeys {
+		m.Labels["run.googleapis.com/satisfiesPzs"] = "true"
+	}
 	return nil
 }
 

@@ -10,7 +10,15 @@ import (
 	run "google.golang.org/api/run/v1"
 )
 
-const serviceGroup = "serving.knative.dev/v1"
+const (
+	serviceGroup = "serving.knative.dev/v1"
+
+	launchStageKey     = "run.googleapis.com/launch-stage"
+	serviceMaximumKey  = "run.googleapis.com/maxScale"
+	templateMaximumKey = "autoscaling.knative.dev/maxScale"
+	connectorKey       = "run.googleapis.com/vpc-access-connector"
+	gpuRedundancyKey   = "run.googleapis.com/gpu-zonal-redundancy-disabled"
+)
 
 func (w write) serviceV1(body []byte) ([]byte, revisions, error) {
 	s, err := decodeStrictly[run.Service](body)
@@ -24,7 +32,10 @@ func (w write) serviceV1(body []byte) ([]byte, revisions, error) {
 	if err := errors.Join(w.admitMetadata(s.Metadata, serviceGroup, "services"), w.admitContainersV1(t.Spec)); err != nil {
 		return nil, nil, err
 	}
-	w.fillTemplateV1(t)
+	if err := w.fillTemplateV1(t); err != nil {
+		return nil, nil, err
+	}
+	w.fillAnnotationsV1(s.Metadata.Annotations)
 	template, err := json.Marshal(t)
 	if err != nil {
 		return nil, nil, err
@@ -71,19 +82,60 @@ func (w write) admitContainersV1(spec *run.RevisionSpec) error {
 	cloudSQLLast(spec.Volumes, volumeName)
 	for _, c := range spec.Containers {
 		cloudSQLLast(c.VolumeMounts, mountName)
+		if i := slices.IndexFunc(c.VolumeMounts, func(m *run.VolumeMount) bool { return m.Name == cloudSQLVolume }); i >= 0 {
+			c.VolumeMounts[i].MountPath = cloudSQLPath
+		}
 		c.Resources = cmp.Or(c.Resources, &run.ResourceRequirements{})
-		c.Resources.Limits = w.limits(c.Resources.Limits)
+		c.Resources.Limits = w.limits(c.Resources.Limits, len(spec.Containers))
+		fillProbeV1(c.StartupProbe, c.Ports)
+		fillProbeV1(c.LivenessProbe, c.Ports)
 	}
 	return nil
 }
 
-func (w write) fillTemplateV1(t *run.RevisionTemplate) {
+func fillProbeV1(p *run.Probe, ports []*run.ContainerPort) {
+	if p == nil {
+		return
+	}
+	p.TimeoutSeconds = cmp.Or(p.TimeoutSeconds, probeTimeoutSeconds)
+	p.PeriodSeconds = cmp.Or(p.PeriodSeconds, probePeriodSeconds)
+	p.FailureThreshold = cmp.Or(p.FailureThreshold, probeFailureThreshold)
+	var port int64
+	if len(ports) > 0 {
+		port = ports[0].ContainerPort
+	}
+	switch {
+	case p.HttpGet != nil:
+		p.HttpGet.Port = cmp.Or(p.HttpGet.Port, port, defaultPort)
+	case p.TcpSocket != nil:
+		p.TcpSocket.Port = cmp.Or(p.TcpSocket.Port, port, defaultPort)
+	case p.Grpc != nil:
+		p.Grpc.Port = cmp.Or(p.Grpc.Port, port, defaultPort)
+	}
+}
+
+// fillAnnotationsV1 settles a service's own annotations.
+func (w write) fillAnnotationsV1(annotations map[string]string) {
+	if annotations[launchStageKey] == "ALPHA" {
+		annotations[launchStageKey] = "BETA"
+	} else {
+		delete(annotations, launchStageKey)
+	}
+	if maximum, _ := w.defaultMaximums(); maximum > 0 {
+		annotations[serviceMaximumKey] = cmp.Or(annotations[serviceMaximumKey], fmt.Sprint(maximum))
+	}
+}
+
+func (w write) fillTemplateV1(t *run.RevisionTemplate) error {
 	spec := t.Spec
 	spec.TimeoutSeconds = cmp.Or(spec.TimeoutSeconds, defaultTimeoutSeconds)
 	spec.ContainerConcurrency = cmp.Or(spec.ContainerConcurrency, defaultConcurrency)
 	spec.ServiceAccountName = cmp.Or(spec.ServiceAccountName, DefaultServiceAccount)
 
-	ingress := spec.Containers[max(0, slices.IndexFunc(spec.Containers, func(c *run.Container) bool { return len(c.Ports) > 0 }))]
+	ingress, err := ingressContainer(spec.Containers, func(c *run.Container) bool { return len(c.Ports) > 0 })
+	if err != nil {
+		return err
+	}
 	if len(ingress.Ports) == 0 {
 		ingress.Ports = []*run.ContainerPort{{}}
 	}
@@ -91,12 +143,19 @@ func (w write) fillTemplateV1(t *run.RevisionTemplate) {
 	port.Name, port.ContainerPort = cmp.Or(port.Name, defaultPortName), cmp.Or(port.ContainerPort, defaultPort)
 
 	t.Metadata = cmp.Or(t.Metadata, &run.ObjectMeta{})
-	t.Metadata.Annotations = with(map[string]string{
-		"autoscaling.knative.dev/maxScale": fmt.Sprint(w.maxInstances()),
-		"run.googleapis.com/sandbox":       "gvisor",
-	}, t.Metadata.Annotations)
+	defaults := map[string]string{"run.googleapis.com/sandbox": "gvisor"}
+	if _, maximum := w.defaultMaximums(); maximum > 0 {
+		defaults[templateMaximumKey] = fmt.Sprint(maximum)
+	}
+	if w.ZoneKeys && slices.ContainsFunc(spec.Containers, func(c *run.Container) bool { return c.Resources.Limits["nvidia.com/gpu"] != "" }) {
+		defaults[gpuRedundancyKey] = "false"
+	}
+	t.Metadata.Annotations = with(defaults, t.Metadata.Annotations)
+	if connector, ok := t.Metadata.Annotations[connectorKey]; ok {
+		t.Metadata.Annotations[connectorKey] = w.connector(connector)
+	}
 	if w.Year2020 {
-		return
+		return nil
 	}
 	probeType := "Custom"
 	if ingress.StartupProbe == nil || ingress.StartupProbe.TcpSocket != nil && ingress.StartupProbe.PeriodSeconds == defaultProbeSeconds {
@@ -107,4 +166,5 @@ func (w write) fillTemplateV1(t *run.RevisionTemplate) {
 		TimeoutSeconds: defaultProbeSeconds, PeriodSeconds: defaultProbeSeconds, FailureThreshold: 1,
 		TcpSocket: &run.TCPSocketAction{Port: port.ContainerPort},
 	})
+	return nil
 }

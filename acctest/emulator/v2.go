@@ -33,8 +33,8 @@ func decodeV2(body []byte, message proto.Message) error {
 	return nil
 }
 
-func encodeV2(message proto.Message) ([]byte, error) {
-	dropZeros(message.ProtoReflect())
+func (o Options) encodeV2(message proto.Message) ([]byte, error) {
+	o.dropZeros(message.ProtoReflect())
 	spaced, err := protojson.Marshal(message)
 	if err != nil {
 		return nil, err
@@ -46,16 +46,20 @@ func encodeV2(message proto.Message) ([]byte, error) {
 
 // dropZeros clears the optional scalars that protojson would print though they
 // are zero. A job's maxRetries stays, since its default is not zero.
-func dropZeros(message protoreflect.Message) {
+func (o Options) dropZeros(message protoreflect.Message) {
 	message.Range(func(field protoreflect.FieldDescriptor, value protoreflect.Value) bool {
 		switch {
 		case field.IsMap():
 		case field.Message() != nil && field.IsList():
 			for i := range value.List().Len() {
-				dropZeros(value.List().Get(i).Message())
+				o.dropZeros(value.List().Get(i).Message())
 			}
 		case field.Message() != nil:
-			dropZeros(value.Message())
+			o.dropZeros(value.Message())
+			// One of several alternatives, such as emptyDir, means something even when it is empty.
+			if o.DropEmptyBlocks && field.ContainingOneof() == nil && proto.Size(value.Message().Interface()) == 0 {
+				message.Clear(field)
+			}
 		case !field.IsList() && field.Name() != "max_retries" && value.Equal(field.Default()):
 			message.Clear(field)
 		}
@@ -64,7 +68,7 @@ func dropZeros(message protoreflect.Message) {
 }
 
 func (w write) reviseV2(name string, template proto.Message) (revisions, error) {
-	encoded, err := encodeV2(template)
+	encoded, err := w.encodeV2(template)
 	if err != nil {
 		return nil, err
 	}
@@ -102,8 +106,19 @@ func matureStage(sent api.LaunchStage) api.LaunchStage {
 	return api.LaunchStage_GA
 }
 
-// admitContainers checks containers and volumes, and fills in what all three kinds share.
-func (w write) admitContainers(containers []*runpb.Container, volumes []*runpb.Volume) error {
+// A runtime is the part of a template that services, jobs and pools have in common.
+type runtime interface {
+	GetContainers() []*runpb.Container
+	GetVolumes() []*runpb.Volume
+	GetVpcAccess() *runpb.VpcAccess
+}
+
+// admitRuntime checks containers and volumes, and fills in their defaults.
+func (w write) admitRuntime(r runtime) error {
+	containers, volumes := r.GetContainers(), r.GetVolumes()
+	if access := r.GetVpcAccess(); access != nil {
+		access.Connector = w.connector(access.Connector)
+	}
 	unmounted, err := checkContainers(each(containers, func(c *runpb.Container) container {
 		return container{c.Name, c.Image, each(c.Env, (*runpb.EnvVar).GetName), each(c.VolumeMounts, (*runpb.VolumeMount).GetName)}
 	}), each(volumes, (*runpb.Volume).GetName))
@@ -117,9 +132,37 @@ func (w write) admitContainers(containers []*runpb.Container, volumes []*runpb.V
 	for _, c := range containers {
 		cloudSQLLast(c.VolumeMounts, (*runpb.VolumeMount).GetName)
 		c.Resources = cmp.Or(c.Resources, &runpb.ResourceRequirements{CpuIdle: w.ref.Kind == Service})
-		c.Resources.Limits = w.limits(c.Resources.Limits)
+		c.Resources.Limits = w.limits(c.Resources.Limits, len(containers))
+		for _, mount := range c.VolumeMounts {
+			if mount.Name == cloudSQLVolume {
+				mount.MountPath = cloudSQLPath
+			}
+		}
+		fillProbe(c.StartupProbe, c.Ports)
+		fillProbe(c.LivenessProbe, c.Ports)
 	}
 	return nil
+}
+
+func fillProbe(p *runpb.Probe, ports []*runpb.ContainerPort) {
+	if p == nil {
+		return
+	}
+	p.TimeoutSeconds = cmp.Or(p.TimeoutSeconds, probeTimeoutSeconds)
+	p.PeriodSeconds = cmp.Or(p.PeriodSeconds, probePeriodSeconds)
+	p.FailureThreshold = cmp.Or(p.FailureThreshold, probeFailureThreshold)
+	var port int32
+	if len(ports) > 0 {
+		port = ports[0].ContainerPort
+	}
+	switch action := p.ProbeType.(type) {
+	case *runpb.Probe_HttpGet:
+		action.HttpGet.Port = cmp.Or(action.HttpGet.Port, port, defaultPort)
+	case *runpb.Probe_TcpSocket:
+		action.TcpSocket.Port = cmp.Or(action.TcpSocket.Port, port, defaultPort)
+	case *runpb.Probe_Grpc:
+		action.Grpc.Port = cmp.Or(action.Grpc.Port, port, defaultPort)
+	}
 }
 
 func readyV2() *runpb.Condition {

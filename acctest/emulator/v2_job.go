@@ -15,7 +15,7 @@ func (w write) job(body []byte) ([]byte, revisions, error) {
 		return nil, nil, err
 	}
 	task := j.GetTemplate().GetTemplate()
-	if err := errors.Join(w.checkVersion(j.Etag), checkKeys(j, j.Template), w.admitContainers(task.GetContainers(), task.GetVolumes())); err != nil {
+	if err := errors.Join(w.checkVersion(j.Etag), checkKeys(j, j.Template), w.admitRuntime(task)); err != nil {
 		return nil, nil, err
 	}
 	j.Template.TaskCount = cmp.Or(j.Template.TaskCount, 1)
@@ -27,10 +27,10 @@ func (w write) job(body []byte) ([]byte, revisions, error) {
 	task.ExecutionEnvironment = cmp.Or(task.ExecutionEnvironment, runpb.ExecutionEnvironment_EXECUTION_ENVIRONMENT_GEN2)
 	j.LaunchStage = matureStage(j.LaunchStage)
 
-	j.Name, j.Uid, j.Etag = w.fullName(), w.uid(), version(w.generation())
+	j.Name, j.Uid, j.Etag = w.fullName(), w.uid(), w.version(w.generation())
 	j.Generation, j.ObservedGeneration = w.generation(), w.generation()
 	j.CreateTime, j.UpdateTime = timestamppb.New(created), timestamppb.New(w.now())
 	j.Creator, j.LastModifier, j.TerminalCondition = caller, caller, readyV2()
-	stored, err := encodeV2(j)
+	stored, err := w.encodeV2(j)
 	return stored, nil, err
 }

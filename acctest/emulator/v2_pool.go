@@ -13,7 +13,7 @@ import (
 // workerPool handles scaling apart from the rest: the provider reads and writes
 // a mode and bounds that runpb.WorkerPoolScaling lacks and a service's has.
 func (w write) workerPool(body []byte) ([]byte, revisions, error) {
-	scaling, err := poolScaling(gjson.GetBytes(body, "scaling"))
+	scaling, err := w.poolScaling(gjson.GetBytes(body, "scaling"))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -25,7 +25,7 @@ func (w write) workerPool(body []byte) ([]byte, revisions, error) {
 		return nil, nil, err
 	}
 	t := p.GetTemplate()
-	if err := errors.Join(w.checkVersion(p.Etag), checkKeys(p, t), w.admitContainers(t.GetContainers(), t.GetVolumes())); err != nil {
+	if err := errors.Join(w.checkVersion(p.Etag), checkKeys(p, t), w.admitRuntime(t)); err != nil {
 		return nil, nil, err
 	}
 	t.ServiceAccount = cmp.Or(t.ServiceAccount, DefaultServiceAccount)
@@ -45,13 +45,13 @@ func (w write) workerPool(body []byte) ([]byte, revisions, error) {
 	})
 	p.LaunchStage = matureStage(p.LaunchStage)
 
-	p.Name, p.Uid, p.Etag = w.fullName(), w.uid(), version(w.generation())
+	p.Name, p.Uid, p.Etag = w.fullName(), w.uid(), w.version(w.generation())
 	p.Generation, p.ObservedGeneration = w.generation(), w.generation()
 	p.CreateTime, p.UpdateTime = timestamppb.New(created), timestamppb.New(w.now())
 	p.Creator, p.LastModifier, p.TerminalCondition = caller, caller, readyV2()
 	p.LatestCreatedRevision = p.Name + "/revisions/" + revisions.latest()
 	p.LatestReadyRevision = p.LatestCreatedRevision
-	stored, err := encodeV2(p)
+	stored, err := w.encodeV2(p)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -59,7 +59,7 @@ func (w write) workerPool(body []byte) ([]byte, revisions, error) {
 	return stored, revisions, err
 }
 
-func poolScaling(sent gjson.Result) ([]byte, error) {
+func (w write) poolScaling(sent gjson.Result) ([]byte, error) {
 	scaling := &runpb.ServiceScaling{}
 	if sent.Type != gjson.Null {
 		if err := decodeV2([]byte(sent.Raw), scaling); err != nil {
@@ -67,5 +67,5 @@ func poolScaling(sent gjson.Result) ([]byte, error) {
 		}
 	}
 	scaling.ScalingMode = cmp.Or(scaling.ScalingMode, runpb.ServiceScaling_MANUAL)
-	return encodeV2(scaling)
+	return w.encodeV2(scaling)
 }

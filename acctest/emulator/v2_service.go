@@ -3,7 +3,6 @@ package emulator
 import (
 	"cmp"
 	"errors"
-	"slices"
 
 	"cloud.google.com/go/run/apiv2/runpb"
 	"google.golang.org/protobuf/types/known/durationpb"
@@ -16,10 +15,12 @@ func (w write) service(body []byte) ([]byte, revisions, error) {
 		return nil, nil, err
 	}
 	t := s.GetTemplate()
-	if err := errors.Join(w.checkVersion(s.Etag), checkKeys(s, t), w.admitContainers(t.GetContainers(), t.GetVolumes())); err != nil {
+	if err := errors.Join(w.checkVersion(s.Etag), checkKeys(s, t), w.admitRuntime(t)); err != nil {
 		return nil, nil, err
 	}
-	w.fillServiceTemplate(t)
+	if err := w.fillServiceTemplate(t); err != nil {
+		return nil, nil, err
+	}
 	revisions, err := w.reviseV2(t.Revision, t)
 	if err != nil {
 		return nil, nil, err
@@ -36,30 +37,35 @@ func (w write) service(body []byte) ([]byte, revisions, error) {
 	})
 	s.Ingress = cmp.Or(s.Ingress, runpb.IngressTraffic_INGRESS_TRAFFIC_ALL)
 	s.LaunchStage = matureStage(s.LaunchStage)
-	s.Scaling = cmp.Or(s.Scaling, &runpb.ServiceScaling{})
-	if s.Scaling.ScalingMode != runpb.ServiceScaling_MANUAL {
-		s.Scaling.MaxInstanceCount = cmp.Or(s.Scaling.MaxInstanceCount, w.maxInstances())
+	if maximum, _ := w.defaultMaximums(); maximum > 0 && s.Scaling.GetScalingMode() != runpb.ServiceScaling_MANUAL {
+		s.Scaling = cmp.Or(s.Scaling, &runpb.ServiceScaling{})
+		s.Scaling.MaxInstanceCount = cmp.Or(s.Scaling.MaxInstanceCount, maximum)
 	}
 
-	s.Name, s.Uid, s.Etag = w.fullName(), w.uid(), version(w.generation())
+	s.Name, s.Uid, s.Etag = w.fullName(), w.uid(), w.version(w.generation())
 	s.Generation, s.ObservedGeneration = w.generation(), w.generation()
 	s.CreateTime, s.UpdateTime = timestamppb.New(created), timestamppb.New(w.now())
 	s.Creator, s.LastModifier, s.TerminalCondition = caller, caller, readyV2()
 	s.LatestCreatedRevision = s.Name + "/revisions/" + revisions.latest()
 	s.LatestReadyRevision = s.LatestCreatedRevision
 	s.Uri, s.Urls = w.url(), []string{w.url()}
-	stored, err := encodeV2(s)
+	stored, err := w.encodeV2(s)
 	return stored, revisions, err
 }
 
-func (w write) fillServiceTemplate(t *runpb.RevisionTemplate) {
+func (w write) fillServiceTemplate(t *runpb.RevisionTemplate) error {
 	t.Timeout = cmp.Or(t.Timeout, &durationpb.Duration{Seconds: defaultTimeoutSeconds})
 	t.MaxInstanceRequestConcurrency = cmp.Or(t.MaxInstanceRequestConcurrency, defaultConcurrency)
 	t.ServiceAccount = cmp.Or(t.ServiceAccount, DefaultServiceAccount)
-	t.Scaling = cmp.Or(t.Scaling, &runpb.RevisionScaling{})
-	t.Scaling.MaxInstanceCount = cmp.Or(t.Scaling.MaxInstanceCount, w.maxInstances())
+	if _, maximum := w.defaultMaximums(); maximum > 0 {
+		t.Scaling = cmp.Or(t.Scaling, &runpb.RevisionScaling{})
+		t.Scaling.MaxInstanceCount = cmp.Or(t.Scaling.MaxInstanceCount, maximum)
+	}
 
-	ingress := t.Containers[max(0, slices.IndexFunc(t.Containers, func(c *runpb.Container) bool { return len(c.Ports) > 0 }))]
+	ingress, err := ingressContainer(t.Containers, func(c *runpb.Container) bool { return len(c.Ports) > 0 })
+	if err != nil {
+		return err
+	}
 	if len(ingress.Ports) == 0 {
 		ingress.Ports = []*runpb.ContainerPort{{}}
 	}
@@ -69,4 +75,5 @@ func (w write) fillServiceTemplate(t *runpb.RevisionTemplate) {
 		TimeoutSeconds: defaultProbeSeconds, PeriodSeconds: defaultProbeSeconds, FailureThreshold: 1,
 		ProbeType: &runpb.Probe_TcpSocket{TcpSocket: &runpb.TCPSocketAction{Port: port.ContainerPort}},
 	})
+	return nil
 }

@@ -68,6 +68,7 @@ variable "sidecar" {
     env    = optional(map(string), {})
     limits = optional(map(string))
     first  = optional(bool, false)
+    port   = optional(number) # if set, the sidecar takes the requests and the app has no port
   })
   default = null
 }
@@ -149,7 +150,7 @@ locals {
     secrets = var.secrets
     limits  = var.limits
     mounts  = var.mounts == null ? var.volumes : var.mounts
-    port    = var.sidecar == null ? null : 8080
+    port    = try(var.sidecar.port == null, false) ? 8080 : null
   }
   sidecars = [for sidecar in var.sidecar == null ? [] : [var.sidecar] : {
     name    = sidecar.name
@@ -160,7 +161,7 @@ locals {
     secrets = {}
     limits  = sidecar.limits
     mounts  = []
-    port    = null
+    port    = sidecar.port
   }]
   containers = try(var.sidecar.first, false) ? concat(local.sidecars, [local.app]) : concat([local.app], local.sidecars)
 }

@@ -1,0 +1,19 @@
+package emulator
+
+// Options choose between behaviours that the API has been seen, or reported, to have.
+type Options struct {
+	// Year2020 gives the defaults of 2020, and none of the keys that the server began adding later.
+	Year2020 bool
+	// Respell returns whole CPUs in thousandths and whole gibibytes as Gi.
+	Respell bool
+	// ServiceMaximum puts a default maximum of 20 instances on the service, and none on its template.
+	ServiceMaximum bool
+	// DropEmptyBlocks leaves out of v2 replies a block that holds only zeros.
+	DropEmptyBlocks bool
+	// ShortConnector returns a VPC connector's full name as its last part.
+	ShortConnector bool
+	// ZoneKeys adds, on v1, the label satisfiesPzs and, with a GPU, the annotation gpu-zonal-redundancy-disabled.
+	ZoneKeys bool
+	// ActionDropsLabel makes GitHub's deploy action remove the label goog-terraform-provisioned.
+	ActionDropsLabel bool
+}

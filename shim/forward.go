@@ -18,6 +18,7 @@ const service = "/tfplugin5.Provider/"
 const (
 	getSchema          = "GetSchema"
 	getIdentitySchemas = "GetResourceIdentitySchemas"
+	validateProvider   = "PrepareProviderConfig"
 	configure          = "Configure"
 	readResource       = "ReadResource"
 	planChange         = "PlanResourceChange"
@@ -27,6 +28,7 @@ const (
 var handlers = map[string]func(*server, context.Context, frame) (frame, error){
 	getSchema:          (*server).getSchema,
 	getIdentitySchemas: (*server).getIdentitySchemas,
+	validateProvider:   (*server).validateProvider,
 	configure:          (*server).configure,
 	readResource:       (*server).read,
 	planChange:         (*server).plan,

@@ -5,42 +5,57 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/zclconf/go-cty/cty"
 
+	"runshim/internal/cli/guard"
 	"runshim/internal/cli/inspect"
 	"runshim/internal/cli/install"
 	"runshim/internal/cli/tfcli"
 	"runshim/internal/locate"
 	"runshim/internal/settings"
-	"runshim/normalize/owner"
+	"runshim/shim"
 )
 
 // checkCommands make sure that plans go through runshim.
 func checkCommands() []*cobra.Command {
-	return []*cobra.Command{checkCommand()}
+	return []*cobra.Command{checkCommand(), requireCommand()}
 }
 
 func checkCommand() *cobra.Command {
-	return perRootModule(&cobra.Command{
+	var asJSON bool
+	cmd := &cobra.Command{
 		Use:   "check",
 		Short: "Say whether plans here go through runshim",
 		Long: `Exit 0 if every pinned google and google-beta provider goes through runshim,
-and say how, with which upstream and which ignore lists. Otherwise exit 1 and
-say why not. Nothing is changed.
+the settings are valid, and the guard, if there is one, covers every provider
+configuration. Say how, with which upstream and which lists. Otherwise exit 1
+and say why not. Nothing is changed.
 
 Run it in CI: after a fresh clone or an upgrade, Terraform falls back to
-upstream without a word.`,
+upstream, and without the guard it does so without a word.`,
 		Example: `  terraform init && runshim install && runshim check
-  runshim -chdir=envs/prod check`,
+  runshim -chdir=envs/prod check
+  runshim check --recursive --json`,
 		Args: cobra.NoArgs,
-	}, check)
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			outcomes, err := runJob(cmd, check)
+			switch {
+			case asJSON:
+				return printCheckJSON(cmd, outcomes, err)
+			case err != nil:
+				return err
+			}
+			return printOutcomes(cmd, outcomes)
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON, also on failure")
+	return cmd
 }
 
 // check is the job of `runshim check`.
-func check(_ context.Context, dir string) (checkReport, error) {
+func check(ctx context.Context, dir string) (checkReport, error) {
 	repo, err := locate.Open(dir)
 	if err != nil {
 		return checkReport{}, err
@@ -49,7 +64,7 @@ func check(_ context.Context, dir string) (checkReport, error) {
 		return checkReport{}, err
 	}
 	var found checkReport
-	err = errors.Join(found.addRoutes(repo), found.addSettings(repo))
+	err = errors.Join(found.addRoutes(repo), found.addGuard(repo), found.addSettings(ctx, repo))
 	return found, err
 }
 
@@ -69,6 +84,7 @@ func (r *checkReport) addRoutes(repo locate.Repository) error {
 			faults = append(faults, fmt.Errorf("%s does not go through runshim: %w", pin, err))
 			continue
 		}
+		r.upstreams = append(r.upstreams, route.Upstream)
 		r.Providers = append(r.Providers, routedProvider{
 			Address: pin.Address.String(), Version: pin.Version, Route: route.How,
 			Runshim: inspect.Short(repo, route.Runshim), ThisBuild: install.SameContent(route.Runshim, self),
@@ -81,57 +97,66 @@ func (r *checkReport) addRoutes(repo locate.Repository) error {
 	return errors.Join(faults...)
 }
 
-func (r *checkReport) addSettings(repo locate.Repository) error {
-	lists, loaded, err := ignoreLists(repo)
+func (r *checkReport) addGuard(repo locate.Repository) error {
+	files := guard.Files(repo)
+	if len(files) == 0 {
+		return nil
+	}
+	guarded, err := guard.Check(repo)
+	r.Guard = &guardReport{Complete: err == nil, Configurations: guarded}
+	r.Warnings = append(r.Warnings, gitIgnoreWarnings(repo, files)...)
+	return err
+}
+
+// addSettings comes last: it needs the guard and the upstreams.
+func (r *checkReport) addSettings(ctx context.Context, repo locate.Repository) error {
+	lists, loaded, err := findLists(repo)
 	if err != nil {
 		return err
 	}
-	r.Settings = &settingsReport{Lists: lists}
-	if loaded.AllDisabled() {
+	r.Lists, r.settingsRead = lists, true
+	for _, path := range loaded.Files {
+		r.SettingsFiles = append(r.SettingsFiles, relativePath(repo, path))
+	}
+	r.Disabled, r.allDisabled = loaded.Disabled, loaded.AllDisabled()
+	if r.allDisabled {
 		r.Warnings = append(r.Warnings, "every rule is disabled, so plans are as with upstream alone and no ignore list is honoured.")
-	} else {
-		r.Settings.Disabled = loaded.Disabled
 	}
-	return nil
+	if r.Guard != nil {
+		loaded, err = loaded.UnderGuard()
+	} else if len(lists) > 0 {
+		r.Warnings = append(r.Warnings, runRequire)
+	}
+	r.Warnings = append(r.Warnings, loaded.Warnings...)
+	r.Warnings = append(r.Warnings, gitIgnoreWarnings(repo, loaded.Files)...)
+	// With a pin that has no route, check has failed already, and that pin may have a path.
+	if err == nil && loaded.HasPaths() && len(r.upstreams) == len(repo.Pins) {
+		return validatePaths(ctx, loaded, r.upstreams)
+	}
+	return err
 }
 
-// ignoreLists describes each list that it can find, also when it returns an error.
-func ignoreLists(repo locate.Repository) ([]string, settings.Settings, error) {
-	loaded, settingsErr := settings.Load(repo.Dir)
-	var lists []string
-	for _, block := range loaded.Blocks {
-		lists = append(lists, fmt.Sprintf("%s:%d: %s", inspect.Short(repo, loaded.File), block.Line, describeIgnore(block)))
+func validatePaths(ctx context.Context, loaded settings.Settings, upstreams []string) error {
+	schemas := make([]map[string]cty.Type, len(upstreams))
+	for i, binary := range upstreams {
+		var err error
+		if schemas[i], err = shim.CloudRunTypes(ctx, binary); err != nil {
+			return fmt.Errorf("cannot check the attribute paths in %s: %w", settings.FileName, err)
+		}
 	}
-	places, err := inspect.Annotations(repo)
-	for _, place := range places {
-		lists = append(lists, place+": "+owner.Annotation+" annotation")
-	}
-	return lists, loaded, errors.Join(settingsErr, err)
+	return loaded.ValidatePaths(schemas...)
 }
 
-func describeIgnore(block owner.Block) string {
-	fields := make([]string, len(block.Fields))
-	for i, field := range block.Fields {
-		fields[i] = field.String()
-	}
-	text := strings.Join(fields, ", ")
-	if len(block.Names) > 0 {
-		text += " (names: " + strings.Join(block.Names, ", ") + ")"
-	}
-	if len(block.Types) > 0 {
-		text += " (types: " + strings.Join(block.Types, ", ") + ")"
-	}
-	return text
-}
+const runRequire = "a run without runshim would not honour the lists, and could undo a deploy. Run `runshim require` to make such a run stop."
 
 // guardAdvice tells the user to run `runshim require` if the root module has
 // lists and no guard. Otherwise it is empty. Print it after "Warning: ".
 func guardAdvice(repo locate.Repository) string {
-	if lists, _, _ := ignoreLists(repo); len(lists) == 0 {
+	if len(guard.Files(repo)) > 0 {
 		return ""
 	}
-	if _, err := os.Stat(filepath.Join(repo.Dir, "runshim_override.tf")); err == nil {
+	if lists, _, _ := findLists(repo); len(lists) == 0 {
 		return ""
 	}
-	return "a run without runshim would not honour the lists, and could undo a deploy. Run `runshim require` to make such a run stop."
+	return runRequire
 }

@@ -15,55 +15,100 @@ import (
 	"runshim/normalize/suggest"
 )
 
-var (
-	fileSchema = &hcl.BodySchema{
-		Attributes: []hcl.AttributeSchema{{Name: "disable"}},
-		Blocks:     []hcl.BlockHeaderSchema{{Type: "ignore"}},
-	}
-	ignoreSchema = &hcl.BodySchema{
-		Attributes: []hcl.AttributeSchema{{Name: "fields", Required: true}, {Name: "names"}, {Name: "types"}},
-	}
-)
-
-func parse(path string, text []byte) (Settings, error) {
-	if err := refuseDeepNesting(path, text); err != nil {
-		return Settings{}, err
-	}
-	file, diags := hclsyntax.ParseConfig(text, path, hcl.InitialPos)
-	if diags.HasErrors() {
-		return Settings{}, fromDiagnostics(diags[:1])
-	}
-	content, diags := file.Body.Content(fileSchema)
-	if diags.HasErrors() {
-		return Settings{}, fromDiagnostics(diags)
-	}
-	s := Settings{File: path}
-	for _, block := range content.Blocks {
-		parsed, err := parseIgnore(block)
-		if err != nil {
-			return Settings{}, err
-		}
-		s.Blocks = append(s.Blocks, parsed)
-	}
-	var err error
-	s.Disabled, err = parseList(content.Attributes["disable"], rulesNamed)
-	return s, err
+// A file is the content of one settings file.
+type file struct {
+	path     string
+	text     string
+	inherit  inheritance
+	blocks   []owner.Block
+	disabled []string
+	paths    []pathEntry
+	warnings []string
 }
 
-func parseIgnore(block *hcl.Block) (owner.Block, error) {
-	content, diags := block.Body.Content(ignoreSchema)
-	if diags.HasErrors() {
-		return owner.Block{}, fromDiagnostics(diags)
+// An inheritance is what a file says about the next one above it.
+type inheritance int
+
+const (
+	unstated inheritance = iota
+	inherits
+	standsAlone
+)
+
+var blockSchema = &hcl.BodySchema{
+	Attributes: []hcl.AttributeSchema{{Name: "fields", Required: true}, {Name: "except"}, {Name: "names"}, {Name: "types"}, {Name: "labels"}},
+}
+
+func parse(path string, text []byte) (file, error) {
+	if err := refuseDeepNesting(path, text); err != nil {
+		return file{}, err
 	}
-	fields, fieldsErr := parseList(content.Attributes["fields"], owner.Parse)
-	names, namesErr := parseFilter(content.Attributes["names"], namePattern)
-	types, typesErr := parseFilter(content.Attributes["types"], resourceType)
-	parsed := owner.Block{Mode: owner.Ignore, Fields: fields, Names: names, Types: types, File: block.DefRange.Filename, Line: block.DefRange.Start.Line}
-	return parsed, errors.Join(fieldsErr, namesErr, typesErr)
+	syntax, diags := hclsyntax.ParseConfig(text, path, hcl.InitialPos)
+	if diags.HasErrors() {
+		return file{}, fromDiagnostics(diags[:1])
+	}
+	schema := &hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "disable"}, {Name: "inherit"}}}
+	modes := map[string]owner.Mode{}
+	for _, mode := range owner.Modes() {
+		schema.Blocks = append(schema.Blocks, hcl.BlockHeaderSchema{Type: mode.String()})
+		modes[mode.String()] = mode
+	}
+	content, diags := syntax.Body.Content(schema)
+	if diags.HasErrors() {
+		return file{}, fromDiagnostics(diags)
+	}
+	f := file{path: path, text: string(text)}
+	for _, block := range content.Blocks {
+		if err := f.addBlock(modes[block.Type], block); err != nil {
+			return file{}, err
+		}
+	}
+	var inheritErr, disableErr error
+	f.inherit, inheritErr = parseInherit(content.Attributes["inherit"])
+	f.disabled, disableErr = parseList(content.Attributes["disable"], func(name string, _ hcl.Range) ([]string, error) { return rulesNamed(name) })
+	return f, errors.Join(inheritErr, disableErr)
+}
+
+func parseInherit(attr *hcl.Attribute) (inheritance, error) {
+	if attr == nil {
+		return unstated, nil
+	}
+	var inherit bool
+	if gohcl.DecodeExpression(attr.Expr, nil, &inherit).HasErrors() {
+		return unstated, at(attr.Range, errors.New("inherit must be true or false"))
+	}
+	if inherit {
+		return inherits, nil
+	}
+	return standsAlone, nil
+}
+
+func (f *file) addBlock(mode owner.Mode, syntax *hcl.Block) error {
+	content, diags := syntax.Body.Content(blockSchema)
+	if diags.HasErrors() {
+		return fromDiagnostics(diags)
+	}
+	attrs := content.Attributes
+	block := owner.Block{Mode: mode, File: f.path, Line: syntax.DefRange.Start.Line}
+	var typesErr, fieldsErr, exceptErr, namesErr, labelsErr error
+	block.Types, typesErr = parseFilter(attrs["types"], resourceType)
+	fields := func(text string, place hcl.Range) (owner.List, error) { return f.parseFields(text, place, block.Types) }
+	block.Fields, fieldsErr = parseList(attrs["fields"], fields)
+	block.Except, exceptErr = parseList(attrs["except"], fields)
+	block.Names, namesErr = parseFilter(attrs["names"], func(text string, place hcl.Range) ([]string, error) {
+		return f.parseName(text, place, block.CoversType(domainMapping))
+	})
+	block.Labels, labelsErr = f.parseLabels(attrs["labels"])
+	f.blocks = append(f.blocks, block)
+	return errors.Join(fieldsErr, exceptErr, namesErr, typesErr, labelsErr)
+}
+
+func (f *file) warn(place hcl.Range, format string, args ...any) {
+	f.warnings = append(f.warnings, at(place, fmt.Errorf(format, args...)).Error())
 }
 
 // parseFilter refuses an empty list, which could mean everything or nothing.
-func parseFilter(attr *hcl.Attribute, parseItem func(string) ([]string, error)) ([]string, error) {
+func parseFilter(attr *hcl.Attribute, parseItem func(string, hcl.Range) ([]string, error)) ([]string, error) {
 	items, err := parseList(attr, parseItem)
 	if err == nil && attr != nil && len(items) == 0 {
 		return nil, at(attr.Range, fmt.Errorf("%s is empty: list some, or delete the line to select all", attr.Name))
@@ -73,7 +118,7 @@ func parseFilter(attr *hcl.Attribute, parseItem func(string) ([]string, error)) 
 
 // parseList reads a list of strings, each of which stands for some items. A nil
 // attribute is an empty list.
-func parseList[S ~[]E, E string | owner.Field](attr *hcl.Attribute, parseItem func(string) (S, error)) (S, error) {
+func parseList[S ~[]E, E string | owner.Field](attr *hcl.Attribute, parseItem func(string, hcl.Range) (S, error)) (S, error) {
 	if attr == nil {
 		return nil, nil
 	}
@@ -87,7 +132,7 @@ func parseList[S ~[]E, E string | owner.Field](attr *hcl.Attribute, parseItem fu
 		if gohcl.DecodeExpression(expr, nil, &text).HasErrors() {
 			return nil, at(expr.Range(), fmt.Errorf("each entry of %s must be plain text in double quotes", attr.Name))
 		}
-		items, err := parseItem(text)
+		items, err := parseItem(text, expr.Range())
 		if err != nil {
 			return nil, at(expr.Range(), err)
 		}
@@ -96,15 +141,7 @@ func parseList[S ~[]E, E string | owner.Field](attr *hcl.Attribute, parseItem fu
 	return all, nil
 }
 
-func namePattern(text string) ([]string, error) {
-	name := strings.TrimSpace(text)
-	if name == "" || strings.ContainsAny(name, ", /") {
-		return nil, fmt.Errorf(`%q cannot match a Cloud Run name: give each name on its own, as in ["api", "web-*"]`, text)
-	}
-	return []string{name}, nil
-}
-
-func resourceType(text string) ([]string, error) {
+func resourceType(text string, _ hcl.Range) ([]string, error) {
 	name := strings.TrimSpace(text)
 	if !slices.Contains(normalize.Types(), name) {
 		return nil, fmt.Errorf("unknown resource type %q. %s", text, suggest.Hint(name, "types", normalize.Types()))
@@ -126,7 +163,7 @@ func refuseDeepNesting(path string, text []byte) error {
 			depth = max(depth-1, 0)
 		}
 		if depth > maxDepth {
-			return at(token.Range, errors.New("nested too deeply: the file takes only ignore blocks and lists of strings"))
+			return at(token.Range, errors.New("nested too deeply: the file takes only blocks with lists of strings"))
 		}
 	}
 	return nil

@@ -14,40 +14,57 @@ import (
 	"runshim/normalize/suggest"
 )
 
-// Settings are the ignore lists and the rules switched off for a root module.
+// Settings are the lists and the rules switched off for a root module.
 type Settings struct {
-	// File is the path of the file that was read, or empty.
-	File   string
+	// Files holds the paths of the files that were read, the nearest first.
+	Files  []string
 	Blocks []owner.Block
 	// Disabled holds rule names, with "all" spelt out.
 	Disabled []string
+	// Warnings tell of lists that were probably meant to count, and do not.
+	Warnings []string
+
+	paths              []pathEntry
+	disabledByVariable []string
 }
 
 // Load reads the settings of the root module in dir. RUNSHIM_DISABLE=all skips
-// the file, so that it is a way out even when the file is broken.
+// the files, so that it is a way out even when one is broken.
 func Load(dir string) (Settings, error) {
-	var s Settings
-	for name := range strings.FieldsFuncSeq(os.Getenv("RUNSHIM_DISABLE"), func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
-		rules, err := rulesNamed(name)
-		if err != nil {
-			return Settings{}, fmt.Errorf("RUNSHIM_DISABLE: %w", err)
-		}
-		s.Disabled = append(s.Disabled, rules...)
-	}
-	if s.AllDisabled() {
-		return s, nil
-	}
-	path, err := find(dir)
-	if err != nil || path == "" {
+	disabled, err := rulesInVariable()
+	if s := (Settings{Disabled: disabled, disabledByVariable: disabled}); err != nil || s.AllDisabled() {
 		return s, err
 	}
-	text, err := read(path)
+	search, err := searchFrom(dir)
 	if err != nil {
 		return Settings{}, err
 	}
-	file, err := parse(path, text)
-	file.Disabled = append(file.Disabled, s.Disabled...)
-	return file, err
+	files, err := search.load()
+	if err != nil {
+		return Settings{}, err
+	}
+	s := Settings{Warnings: search.overlooked(files), disabledByVariable: disabled}
+	for _, f := range files {
+		s.Files = append(s.Files, f.path)
+		s.Blocks = append(s.Blocks, f.blocks...)
+		s.Disabled = append(s.Disabled, f.disabled...)
+		s.Warnings = append(s.Warnings, f.warnings...)
+		s.paths = append(s.paths, f.paths...)
+	}
+	s.Disabled = append(s.Disabled, disabled...)
+	return s, nil
+}
+
+func rulesInVariable() ([]string, error) {
+	var disabled []string
+	for name := range strings.FieldsFuncSeq(os.Getenv("RUNSHIM_DISABLE"), func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
+		rules, err := rulesNamed(name)
+		if err != nil {
+			return nil, fmt.Errorf("RUNSHIM_DISABLE: %w", err)
+		}
+		disabled = append(disabled, rules...)
+	}
+	return disabled, nil
 }
 
 // AllDisabled reports whether no rule is left on.

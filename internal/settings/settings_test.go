@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"runshim/normalize/owner"
-
 	"golang.org/x/text/encoding/unicode"
+
+	"runshim/normalize/owner"
 )
 
 const sample = `# Owned by the pipeline.
@@ -52,7 +52,7 @@ func TestLoadReadsAnyEncoding(t *testing.T) {
 		"Latin-1 comment": "# caf\xe9\n" + sample, "carriage returns": strings.ReplaceAll(sample, "\n", "\r"),
 	} {
 		t.Run(name, func(t *testing.T) {
-			s, err := Load(tree(t, map[string]string{fileName: text}))
+			s, err := Load(tree(t, map[string]string{FileName: text}))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -70,11 +70,11 @@ func TestLoadFindsTheNearestFile(t *testing.T) {
 		files []string
 		want  string
 	}{
-		"the nearest":          {[]string{".git/HEAD", fileName, "a/" + fileName}, "a/" + fileName},
-		"beside .git":          {[]string{".git", fileName}, fileName},
-		"not above .git":       {[]string{"a/.git/HEAD", fileName}, ""},
-		"without a repository": {[]string{"a/" + fileName}, ""},
-		"in the root module":   {[]string{"a/b/" + fileName}, "a/b/" + fileName},
+		"the nearest":          {[]string{".git/HEAD", FileName, "a/" + FileName}, "a/" + FileName},
+		"beside .git":          {[]string{".git", FileName}, FileName},
+		"not above .git":       {[]string{"a/.git/HEAD", FileName}, ""},
+		"without a repository": {[]string{"a/" + FileName}, ""},
+		"in the root module":   {[]string{"a/b/" + FileName}, "a/b/" + FileName},
 	} {
 		t.Run(name, func(t *testing.T) {
 			files := map[string]string{"a/b/main.tf": ""}
@@ -83,7 +83,7 @@ func TestLoadFindsTheNearestFile(t *testing.T) {
 			}
 			dir, _ := filepath.EvalSymlinks(tree(t, files))
 			s, err := Load(filepath.Join(dir, "a/b"))
-			if got := filepath.ToSlash(strings.TrimPrefix(s.File, dir+string(filepath.Separator))); err != nil || got != c.want {
+			if got := filepath.ToSlash(strings.TrimPrefix(strings.Join(s.Files, " "), dir+string(filepath.Separator))); err != nil || got != c.want {
 				t.Errorf("got %q, %v; want %q", got, err, c.want)
 			}
 		})
@@ -101,22 +101,29 @@ func TestLoadErrors(t *testing.T) {
 		"ignore {\n fields = \"image\"\n}":                                 `.hcl:2: fields must be a list`,
 		"ignore {\n fields = [image]\n}":                                   `.hcl:2: each entry of fields must be plain text`,
 		"ignore {\n fields = [null]\n}":                                    `.hcl:2: each entry of fields must be plain text`,
-		"ignore {}":                                                        `.hcl:1: Missing required argument`,
-		"\nignore {":                                                       `.hcl:2: Unclosed configuration block`,
-		"disable = " + strings.Repeat("[", 1000):                           `.hcl:1: nested too deeply`,
-		strings.Repeat("#", maxSize+1):                                     `.hcl is larger than 1 MiB`,
+		"allow {\n fields = []\n labels = {}\n}":                           `.hcl:3: labels is empty`,
+		"allow {\n fields = []\n labels = [\"env\"]\n}":                    `.hcl:3: labels must be a map`,
+		"allow {\n fields = []\n labels = { env = prod }\n}":               `.hcl:3: each label must be plain text`,
+		"allow {\n fields = []\n labels = { a = \"b\", a = \"c\" }\n}":     `.hcl:3: label "a" is given twice`,
+		"share {\n fields = []\n except = [\"imgae\"]\n}":                  `.hcl:3: unknown field "imgae"`,
+		"shared {}":                              `.hcl:1: Unsupported block type. Blocks of type "shared" are not expected here. Did you mean "share"?`,
+		"\ninherit = \"yes\"":                    `.hcl:2: inherit must be true or false`,
+		"ignore {}":                              `.hcl:1: Missing required argument`,
+		"\nignore {":                             `.hcl:2: Unclosed configuration block`,
+		"disable = " + strings.Repeat("[", 1000): `.hcl:1: nested too deeply`,
+		strings.Repeat("#", maxSize+1):           `.hcl is larger than 1 MiB`,
 	} {
-		if _, err := Load(tree(t, map[string]string{fileName: text})); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Load(tree(t, map[string]string{FileName: text})); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q: got %v, want %s", text, err, want)
 		}
 	}
-	if _, err := Load(tree(t, map[string]string{fileName + "/x": ""})); err == nil || !strings.Contains(err.Error(), "not a regular file") {
+	if _, err := Load(tree(t, map[string]string{FileName + "/x": ""})); err == nil || !strings.Contains(err.Error(), "not a regular file") {
 		t.Errorf("a folder: got %v", err)
 	}
 }
 
 func TestLoadVariables(t *testing.T) {
-	dir := tree(t, map[string]string{fileName: "broken {", "other.hcl": sample})
+	dir := tree(t, map[string]string{FileName: "broken {", "other.hcl": sample})
 	t.Setenv("RUNSHIM_DISABLE", "all")
 	if s, err := Load(dir); err != nil || !s.AllDisabled() {
 		t.Errorf("all must get past a broken file: %v", err)
@@ -138,11 +145,11 @@ func TestLoadVariables(t *testing.T) {
 
 // FuzzParse checks that every refusal says where.
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{sample, "ignore {", "disable = [1]", `ignore "x" {}`, "disable = [\"${a}\"]"} {
+	for _, seed := range []string{sample, "ignore {", "disable = [1]", `ignore "x" {}`, "inherit = null", "share {\nfields = []\nlabels = { a = 1 }\n}", "disable = [\"${a}\"]"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, err := parse(fileName, []byte(text)); err != nil && !strings.HasPrefix(err.Error(), fileName+":") {
+		if _, err := parse(FileName, []byte(text)); err != nil && !strings.HasPrefix(err.Error(), FileName+":") {
 			t.Fatal(err)
 		}
 	})

@@ -2,7 +2,6 @@ package inspect
 
 import (
 	"bytes"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,12 +10,17 @@ import (
 	"runshim/normalize/owner"
 )
 
-var annotationKey = []byte(`"` + owner.Annotation + `"`)
+// An Annotation is a place that has the key of a list's annotation.
+type Annotation struct {
+	Mode owner.Mode
+	File string
+	// Line is 0 in a state file.
+	Line int
+}
 
-// Annotations returns the places that hold a runshim/ignore annotation: lines
-// of the configuration and its variable files as FILE:LINE, and local state
+// Annotations searches the configuration, its variable files and local state
 // files. It does not read remote state.
-func Annotations(repo locate.Repository) ([]string, error) {
+func Annotations(repo locate.Repository) ([]Annotation, error) {
 	children, err := ChildModules(repo)
 	if err != nil {
 		return nil, err
@@ -27,33 +31,37 @@ func Annotations(repo locate.Repository) ([]string, error) {
 	}
 	slices.Sort(files)
 
-	var places []string
+	var found []Annotation
 	for _, path := range slices.Compact(files) {
-		for _, line := range annotatedLines(path) {
-			places = append(places, fmt.Sprintf("%s:%d", Short(repo, path), line))
-		}
+		found = append(found, annotationsIn(path)...)
 	}
 	for _, path := range localStates(repo) {
-		if len(annotatedLines(path)) > 0 {
-			places = append(places, Short(repo, path))
+		for _, a := range annotationsIn(path) {
+			if a.Line = 0; !slices.Contains(found, a) {
+				found = append(found, a)
+			}
 		}
 	}
-	return places, nil
+	return found, nil
 }
 
-func annotatedLines(path string) []int {
+func annotationsIn(path string) []Annotation {
 	src, _ := os.ReadFile(path)
-	var lines []int
+	var found []Annotation
 	number := 0
 	for line := range bytes.Lines(src) {
 		number++
 		line = bytes.TrimSpace(line)
-		comment := bytes.HasPrefix(line, []byte("#")) || bytes.HasPrefix(line, []byte("//"))
-		if !comment && bytes.Contains(line, annotationKey) {
-			lines = append(lines, number)
+		if bytes.HasPrefix(line, []byte("#")) || bytes.HasPrefix(line, []byte("//")) {
+			continue
+		}
+		for _, mode := range owner.Modes() {
+			if bytes.Contains(line, []byte(`"`+mode.Annotation()+`"`)) {
+				found = append(found, Annotation{mode, path, number})
+			}
 		}
 	}
-	return lines
+	return found
 }
 
 func localStates(repo locate.Repository) []string {

@@ -8,8 +8,6 @@ import (
 	"runshim/internal/lockfile"
 )
 
-const terragruntFile = "terragrunt.hcl"
-
 // Skipped is a directory that the user might take for a root module to work on.
 type Skipped struct {
 	Dir    string
@@ -21,7 +19,7 @@ func (t Tree) Roots() (dirs []string, skipped []Skipped) {
 	for _, m := range t.found {
 		skip := func(reason string) { skipped = append(skipped, Skipped{m.dir, reason}) }
 		switch google := t.mayUseGoogle(m); {
-		case len(m.files) == 0 && m.has(terragruntFile):
+		case m.isTerragruntUnit():
 			if m.has(lockfile.Name) && google {
 				skip("Terragrunt runs it in its cache, so use `runshim run` or a Terragrunt hook")
 			}
@@ -40,10 +38,10 @@ func (t Tree) Roots() (dirs []string, skipped []Skipped) {
 // provider block, and `validate` leaves it a lock file, so those count only where
 // no module calls it.
 func (m *module) isRoot() bool {
-	if m.hasBackend || m.has("terraform.tfstate", "terraform.tfstate.d") {
+	if m.hasBackend && !m.isTerragruntSource || m.has("terraform.tfstate", "terraform.tfstate.d") {
 		return true
 	}
-	return m.caller == "" && (m.hasProvider || m.has(lockfile.Name, "terraform.tfvars", "terraform.tfvars.json", terragruntFile))
+	return m.caller == "" && (m.hasProvider || m.has(lockfile.Name, "terraform.tfvars", "terraform.tfvars.json", tfmodule.TerragruntFile))
 }
 
 // mayUseGoogle trusts the lock file for what downloaded modules need. Without a

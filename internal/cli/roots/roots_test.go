@@ -95,6 +95,10 @@ func TestRoots(t *testing.T) {
 			"cache/x/.terragrunt-source-version": "", "cache/x/main.tf": provider,
 			"node_modules/p/main.tf": provider, ".hidden/main.tf": provider, "terragrunt.hcl": "",
 		}, "a", "unit"},
+		"a module that Terragrunt runs": {map[string]string{
+			"unit/terragrunt.hcl": `terraform { source = "../modules//app" }`, "modules/app/main.tf": backend + resource,
+			"inplace/terragrunt.hcl": "", "inplace/main.tf": resource,
+		}, "inplace", ""},
 		"links to directories": {map[string]string{
 			"a/main.tf": provider + calls("./child"), "a/loop": "-> ..", "again": "-> a", "self": "-> self",
 			"a/child": "-> ../m", "m/main.tf": provider,
@@ -118,12 +122,16 @@ func TestUsers(t *testing.T) {
 	tree := scan(t, map[string]string{
 		"a/main.tf": provider + calls("../outer"), "outer/main.tf": calls("../inner"), "inner/main.tf": resource,
 		"b/main.tf": provider, "b/job.tf": "-> ../inner/main.tf",
-		"library/main.tf":  calls("../inner"),
-		"computed/main.tf": provider + `module "m" { source = "../${var.kind}" }`,
-		"remote/main.tf":   provider + `module "m" { source = "git::repository?ref=${var.tag}" }`,
+		"library/main.tf":      calls("../inner"),
+		"computed/main.tf":     provider + `module "m" { source = "../${var.kind}" }`,
+		"unit/terragrunt.hcl":  `terraform { source = "..//inner" }`,
+		"unit2/terragrunt.hcl": `include "common" {}`,
+		"unit3/terragrunt.hcl": `terraform { source = "${get_repo_root()}/inner" }`,
+		"unit4/terragrunt.hcl": `terraform { source = "git::repository?ref=${local.tag}" }`,
+		"remote/main.tf":       provider + `module "m" { source = "git::repository?ref=${var.tag}" }`,
 	})
 	byFile, unsure := tree.Users()
-	if got := tree.short(byFile[filepath.Join(tree.Dir, "inner", "main.tf")]...); got != "a b library" || tree.short(unsure...) != "computed" {
+	if got := tree.short(byFile[filepath.Join(tree.Dir, "inner", "main.tf")]...); got != "a b library unit" || tree.short(unsure...) != "computed unit2 unit3" {
 		t.Errorf("users: %s; unsure: %s", got, unsure)
 	}
 }

@@ -34,6 +34,8 @@ type module struct {
 	caller string
 
 	hasBackend, hasProvider, mentionsGoogle bool
+	// isTerragruntSource is true if Terragrunt runs copies of the module.
+	isTerragruntSource bool
 }
 
 // Scan reads each module in and below dir once. It follows no link to a
@@ -54,7 +56,7 @@ func Scan(dir string) (Tree, error) {
 		case path != dir && isGenerated(path):
 			return filepath.SkipDir
 		default:
-			if m := t.read(path); len(m.files) > 0 || m.has(lockfile.Name) || m.has(terragruntFile) {
+			if m := t.read(path); len(m.files) > 0 || m.has(lockfile.Name) || m.isTerragruntUnit() {
 				t.found = append(t.found, m)
 			}
 		}
@@ -86,9 +88,13 @@ func (t Tree) read(dir string) *module {
 	for _, block := range parsed.Blocks("terraform") {
 		m.hasBackend = m.hasBackend || len(tfmodule.Nested(block.Body, "backend", 1))+len(tfmodule.Nested(block.Body, "cloud", 0)) > 0
 	}
+	if m.isTerragruntUnit() {
+		m.calls = tfmodule.TerragruntCalls(dir)
+	}
 	for _, call := range m.calls {
 		if call.Dir != "" {
-			t.read(call.Dir).caller = dir
+			child := t.read(call.Dir)
+			child.caller, child.isTerragruntSource = dir, child.isTerragruntSource || m.isTerragruntUnit()
 		}
 	}
 	return m
@@ -123,6 +129,9 @@ func (t Tree) withChildren(m *module) []*module {
 	}
 	return all
 }
+
+// isTerragruntUnit reports whether the directory has no configuration but what Terragrunt fetches.
+func (m *module) isTerragruntUnit() bool { return len(m.files) == 0 && m.has(tfmodule.TerragruntFile) }
 
 func (m *module) has(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return exists(m.dir, name) })

@@ -1,17 +1,19 @@
 package tfmodule
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 )
 
 // A Call is a module block that has a source.
 type Call struct {
 	Name string
-	// Dir is the module's directory, if the source is a path that exists.
+	// Dir is the module's directory, if the source is a relative path that exists.
 	Dir string
 	// Computed is true if the source depends on variables and may be a path.
 	Computed bool
@@ -21,23 +23,42 @@ type Call struct {
 func (m Module) Calls() []Call {
 	var calls []Call
 	for _, block := range m.Blocks("module") {
-		attribute := Attribute(block.Body, "source")
-		if attribute == nil {
-			continue
+		if source := Attribute(block.Body, "source"); source != nil {
+			calls = append(calls, newCall(m.Dir, block.Labels[0], source.Expr))
 		}
-		call := Call{Name: block.Labels[0]}
-		source, whole := knownStart(attribute.Expr)
-		switch path := strings.ReplaceAll(source, `\`, "/"); {
-		case !whole:
-			call.Computed = source == "" || source[0] == '.'
-		case strings.HasPrefix(path, "./") || strings.HasPrefix(path, "../"):
-			call.Dir, _ = RealPath(filepath.Join(m.Dir, path))
-		case filepath.IsAbs(source):
-			call.Dir, _ = RealPath(source)
-		}
-		calls = append(calls, call)
 	}
 	return calls
+}
+
+// TerragruntFile is the configuration of a Terragrunt unit.
+const TerragruntFile = "terragrunt.hcl"
+
+// TerragruntCalls returns the source of the Terragrunt unit in dir as a call. One
+// that may come from an included file counts as computed.
+func TerragruntCalls(dir string) []Call {
+	text, _ := os.ReadFile(filepath.Join(dir, TerragruntFile))
+	file, _ := hclsyntax.ParseConfig(text, TerragruntFile, hcl.InitialPos)
+	for _, block := range Nested(file.Body, "terraform", 0) {
+		if source := Attribute(block.Body, "source"); source != nil {
+			return []Call{newCall(dir, "", source.Expr)}
+		}
+	}
+	if len(Nested(file.Body, "include", 0))+len(Nested(file.Body, "include", 1)) > 0 {
+		return []Call{{Computed: true}}
+	}
+	return nil
+}
+
+func newCall(dir, name string, source hcl.Expression) Call {
+	call := Call{Name: name}
+	text, whole := knownStart(source)
+	switch path := strings.ReplaceAll(text, `\`, "/"); {
+	case !whole:
+		call.Computed = path == "" || path[0] == '.'
+	case strings.HasPrefix(path, "./") || strings.HasPrefix(path, "../"):
+		call.Dir, _ = RealPath(filepath.Join(dir, path))
+	}
+	return call
 }
 
 // knownStart returns a string expression's value up to its first variable, and

@@ -65,6 +65,7 @@ provider that a repository pins, so that Cloud Run plans show real changes only.
 	root.AddCommand(checkCommands()...)
 	root.AddCommand(
 		compareCommand(),
+		migrateCommand(),
 		runCommand(),
 		rulesCommand(),
 		versionCommand(),

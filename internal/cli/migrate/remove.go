@@ -1,0 +1,150 @@
+package migrate
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+)
+
+var byteOrderMark = []byte("\ufeff")
+
+// withoutEntries returns a file without the ignore_changes entries that start at
+// the given offsets. An emptied list goes, and so does an emptied lifecycle
+// block. Every comment stays. A file that `terraform fmt` accepts still is one.
+func withoutEntries(source []byte, going map[int]bool) ([]byte, error) {
+	file, diags := hclsyntax.ParseConfig(source, "", hcl.InitialPos)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	tokens, _ := hclsyntax.LexConfig(source, "", hcl.InitialPos)
+	e := eraser{source, tokens, make([]bool, len(source))}
+	for _, resource := range file.Body.(*hclsyntax.Body).Blocks {
+		for _, lifecycle := range resource.Body.Blocks {
+			if list, ok := lifecycle.Body.Attributes["ignore_changes"]; ok && lifecycle.Type == "lifecycle" {
+				e.eraseFrom(lifecycle, list, going)
+			}
+		}
+	}
+	result := e.rest()
+	if _, diags := hclsyntax.ParseConfig(result, "", hcl.InitialPos); diags.HasErrors() {
+		return nil, diags
+	}
+	if bytes.Equal(format(source), source) {
+		result = format(result)
+	}
+	return result, nil
+}
+
+func format(source []byte) []byte {
+	text := bytes.TrimPrefix(source, byteOrderMark)
+	return slices.Concat(source[:len(source)-len(text)], hclwrite.Format(text))
+}
+
+// An eraser marks the bytes of a file that are to go.
+type eraser struct {
+	source []byte
+	tokens hclsyntax.Tokens
+	erased []bool
+}
+
+func (e eraser) eraseFrom(lifecycle *hclsyntax.Block, list *hclsyntax.Attribute, going map[int]bool) {
+	elements := []hclsyntax.Expression{list.Expr}
+	if tuple, ok := list.Expr.(*hclsyntax.TupleConsExpr); ok {
+		elements = tuple.Exprs
+	}
+	staying := slices.DeleteFunc(slices.Clone(elements), func(element hclsyntax.Expression) bool { return going[element.Range().Start.Byte] })
+	switch {
+	case len(staying) == len(elements):
+	case len(staying) > 0:
+		for _, element := range elements {
+			if going[element.Range().Start.Byte] {
+				e.erase(hcl.RangeOver(element.Range(), e.commaAfter(element)))
+			}
+		}
+		// [a, b] becomes [a], and a list of one entry to a line keeps its last comma.
+		last := staying[len(staying)-1]
+		if comma := e.commaAfter(last); last != elements[len(elements)-1] && comma.End.Line == list.Range().End.Line {
+			e.erase(comma)
+		}
+	case len(lifecycle.Body.Attributes)+len(lifecycle.Body.Blocks) > 1 || slices.ContainsFunc(e.tokensIn(lifecycle.Range()), isComment):
+		e.erase(list.Range())
+	default:
+		e.erase(lifecycle.Range())
+	}
+}
+
+func isComment(token hclsyntax.Token) bool { return token.Type == hclsyntax.TokenComment }
+
+// tokensFrom returns the tokens that start at an offset or after it.
+func (e eraser) tokensFrom(offset int) hclsyntax.Tokens {
+	first, _ := slices.BinarySearchFunc(e.tokens, offset, func(token hclsyntax.Token, offset int) int { return token.Range.Start.Byte - offset })
+	return e.tokens[first:]
+}
+
+func (e eraser) tokensIn(r hcl.Range) hclsyntax.Tokens {
+	from := e.tokensFrom(r.Start.Byte)
+	return from[:len(from)-len(e.tokensFrom(r.End.Byte))]
+}
+
+// commaAfter returns the comma that follows a list's element, or an empty range.
+func (e eraser) commaAfter(element hclsyntax.Expression) hcl.Range {
+	for _, token := range e.tokensFrom(element.Range().End.Byte) {
+		if token.Type == hclsyntax.TokenComma {
+			return token.Range
+		}
+		if !isComment(token) && token.Type != hclsyntax.TokenNewline {
+			break
+		}
+	}
+	return hcl.Range{}
+}
+
+// erase marks each token in a range with the blanks after it. Comments and line ends stay.
+func (e eraser) erase(r hcl.Range) {
+	for _, token := range e.tokensIn(r) {
+		if isComment(token) || token.Type == hclsyntax.TokenNewline {
+			continue
+		}
+		for i := token.Range.Start.Byte; i < token.Range.End.Byte || i < len(e.source) && (e.source[i] == ' ' || e.source[i] == '\t'); i++ {
+			e.erased[i] = true
+		}
+	}
+}
+
+// rest returns what is not erased. A line with nothing left goes, and so does a
+// blank line that then stands beside another, or just inside a bracket.
+func (e eraser) rest() []byte {
+	var lines [][]byte
+	offset, afterGap := 0, false
+	for line := range bytes.Lines(e.source) {
+		var kept []byte
+		for i, b := range line {
+			if !e.erased[offset+i] {
+				kept = append(kept, b)
+			}
+		}
+		offset += len(line)
+		text := bytes.TrimSpace(kept)
+		if len(kept) < len(line) {
+			if len(text) == 0 {
+				afterGap = true
+				continue
+			}
+			kept = append(bytes.TrimRight(kept, " \t\r\n"), line[len(bytes.TrimRight(line, "\r\n")):]...)
+		}
+		if afterGap && len(lines) > 0 {
+			above := bytes.TrimSpace(lines[len(lines)-1])
+			if len(text) == 0 && (len(above) == 0 || bytes.HasSuffix(above, []byte("{")) || bytes.HasSuffix(above, []byte("["))) {
+				continue
+			}
+			if len(above) == 0 && (text[0] == '}' || text[0] == ']') {
+				lines = lines[:len(lines)-1]
+			}
+		}
+		lines, afterGap = append(lines, kept), false
+	}
+	return slices.Concat(lines...)
+}

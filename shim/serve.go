@@ -63,6 +63,10 @@ func newServer(argv0 string, stderr io.Writer, timeout time.Duration) *server {
 		}
 		s.log.Debug("runshim starts upstream", "binary", binary)
 		cache := upstream.OpenCache(binary)
+		// Only what init has installed is known by its stamps. A binary that a variable names is read each time.
+		if os.Getenv(locate.ProviderOf(argv0).Variable()) == "" {
+			cache.RememberKey()
+		}
 		return &child{upstream.Start(binary, stderr, timeout), cache}, nil
 	})
 	if explainWanted() {

@@ -176,6 +176,15 @@ func (r *repo) mirrorBlock() string {
 	return fmt.Sprintf("  filesystem_mirror { path = %q }\n", r.Mirror.Dir)
 }
 
+// useArchive makes init unpack upstream from a zip file, as from a registry, instead of linking to it.
+func (r *repo) useArchive() {
+	r.t.Helper()
+	archive := rt.Zip(r.t, os.DirFS(r.Mirror.Package(r.Registry(), "google")))
+	r.Mirror.Dir = filepath.Join(r.Home, "packed")
+	rt.Write(r.t, filepath.Join(r.Mirror.Dir, rt.Google, "terraform-provider-google_"+upstream+"_"+tools.Platform+".zip"), archive)
+	r.configure("provider_installation {\n" + r.mirrorBlock() + "}\n")
+}
+
 // follow runs the CLI commands that text prints, approving as a user would.
 func (r *repo) follow(text string) {
 	r.t.Helper()

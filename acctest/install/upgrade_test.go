@@ -1,10 +1,6 @@
 package install
 
 import (
-	"archive/zip"
-	"bytes"
-	"compress/flate"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -56,7 +52,7 @@ func TestInstallBesideAPluginCacheAndAcrossUpgrades(t *testing.T) {
 	r.cli(0, "init", "-upgrade")
 	rt.Contains(t, r.runshim(1, "check").Stderr, "5.42.0 does not go through runshim")
 	r.runshim(0, "install")
-	rt.Contains(t, r.runshim(0, "check").Stdout, "upstream/terraform-provider-google_v5.42.0")
+	rt.Contains(t, r.runshim(0, "check").Stdout, ".upstream/terraform-provider-google_v5.42.0")
 	r.cli(0, "plan")
 }
 
@@ -64,14 +60,7 @@ func TestInstallBesideAPluginCacheAndAcrossUpgrades(t *testing.T) {
 func TestInitFromAnArchiveAfterTheHashWasDropped(t *testing.T) {
 	t.Parallel()
 	r := newRepo(t, rig.Setup{CLI: tools.Terraform15}, oneService())
-	var archive bytes.Buffer
-	writer := zip.NewWriter(&archive)
-	writer.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.NoCompression) })
-	rt.Must(t, writer.AddFS(os.DirFS(r.Mirror.Package(r.Registry(), "google"))))
-	rt.Must(t, writer.Close())
-	r.Mirror.Dir = filepath.Join(r.Home, "packed")
-	rt.Write(t, filepath.Join(r.Mirror.Dir, rt.Google, "terraform-provider-google_"+upstream+"_"+tools.Platform+".zip"), archive.String())
-	r.configure("provider_installation {\n" + r.mirrorBlock() + "}\n")
+	r.useArchive()
 
 	r.cli(0, "init")
 	original := r.read(lockFile)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,7 +19,7 @@ import (
 
 // installCommands put runshim where Terraform finds it, or take it away.
 func installCommands() []*cobra.Command {
-	return []*cobra.Command{installCommand(), uninstallCommand(), mirrorCommand()}
+	return []*cobra.Command{installCommand(), uninstallCommand(), lockCommand(), vendorCommand(), mirrorCommand()}
 }
 
 func installCommand() *cobra.Command {
@@ -26,8 +27,8 @@ func installCommand() *cobra.Command {
 		Use:   "install",
 		Short: "Put runshim in front of this repository's pinned providers",
 		Long: `Put runshim in front of the google and google-beta providers that init has
-installed, and add its hash to the lock file. No .tf file, CLI configuration,
-plugin cache or mirror is changed.
+installed, and add its hash to the lock file. Upstream is not copied, and no .tf
+file, CLI configuration, plugin cache or mirror is changed.
 
 Run it after init in a fresh clone, and after upgrading upstream or runshim.
 It is safe to repeat.`,
@@ -42,7 +43,8 @@ func uninstallCommand() *cobra.Command {
 		Use:   "uninstall",
 		Short: "Take runshim out of this repository again",
 		Long: `Give the pinned providers back to upstream and remove runshim's hash from the
-lock file. No init is needed afterwards, and state is not touched.
+lock file. No init is needed afterwards, and state is not touched. Hashes that
+runshim lock has added stay, until runshim lock --remove.
 
 Upstream alone does not honour ignore lists: read the next plan with care.`,
 		Example: `  runshim uninstall
@@ -95,6 +97,7 @@ func installJob(_ context.Context, dir string) (report changeReport, err error) 
 		report.notes = append(report.notes, lockfile.Name+" now permits this build of runshim. Committing that is optional.\n`runshim uninstall` undoes it all.")
 	}
 	report.warnOfOverrides(repo)
+	report.adviseGuard(repo)
 	return report, nil
 }
 
@@ -107,11 +110,25 @@ func uninstallJob(_ context.Context, dir string) (report changeReport, err error
 	if len(report.results) == 0 && err == nil {
 		report.notes = append(report.notes, fmt.Sprintf("%s in %s", install.NotInstalled, repo.DataDir))
 	}
-	if report.has(install.Removed) {
-		report.warnOfIgnoreLists(repo)
+	if report.has(install.Removed, install.NeedsInit) {
+		report.warnOfUpstreamAlone(repo)
 	}
 	report.warnOfOverrides(repo)
 	return report, err
+}
+
+func (r *changeReport) adviseGuard(repo locate.Repository) {
+	if advice := guardAdvice(repo); advice != "" {
+		r.warnings = append(r.warnings, advice)
+	}
+}
+
+// warnOfUpstreamAlone says what follows from taking runshim away.
+func (r *changeReport) warnOfUpstreamAlone(repo locate.Repository) {
+	r.warnOfIgnoreLists(repo)
+	if _, err := os.Stat(filepath.Join(repo.Dir, "runshim_override.tf")); err == nil {
+		r.warnings = append(r.warnings, "the guard in runshim_override.tf will now stop every plan here. To plan with upstream alone, run `runshim require --remove`.")
+	}
 }
 
 func (r *changeReport) warnOfIgnoreLists(repo locate.Repository) {

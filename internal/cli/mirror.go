@@ -34,11 +34,7 @@ use runshim install instead.`,
 	}
 	cmd.Flags().BoolVar(&force, "force", false, "replace another build that the mirror holds under the same version")
 	return perRootModule(cmd, func(_ context.Context, dir string) (mirrorReport, error) {
-		mirror := install.Mirror{Dir: cmd.Flags().Arg(0), Force: force}
-		if mirror.Dir != "" && !filepath.IsAbs(mirror.Dir) {
-			mirror.Dir = filepath.Join(workDir(cmd), mirror.Dir)
-		}
-		return publish(dir, mirror)
+		return publish(dir, install.Mirror{Dir: fromWorkDir(cmd, cmd.Flags().Arg(0)), Force: force})
 	})
 }
 
@@ -97,7 +93,7 @@ func newSwitchGuide(repo locate.Repository, named string) (switchGuide, error) {
 		return switchGuide{}, err
 	}
 	dir, err := flavor.PluginDir()
-	implied := []string{dir, filepath.Join(repo.Dir, "terraform.d", "plugins")}
+	implied := []string{dir, locate.VendorDir(repo.Dir)}
 	if named != "" {
 		dir, err = filepath.Abs(named)
 	}

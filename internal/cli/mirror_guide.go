@@ -2,7 +2,12 @@ package cli
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
 
 	"runshim/internal/cli/install"
 	"runshim/internal/cli/tfcli"
@@ -34,7 +39,7 @@ func (g switchGuide) String() string {
 	if len(g.rebuilt) > 0 {
 		out.WriteString("\nIn each repository that has locked the previous build, run:\n\n")
 		for _, pin := range g.rebuilt {
-			fmt.Fprintf(&out, "    %s providers lock -fs-mirror=\"%s\" %s\n", g.flavor, g.dir, pin.Package.Provider.MirrorAddress())
+			out.WriteString(g.command("providers", "lock", "-fs-mirror="+g.dir, pin.Package.Provider.MirrorAddress().String()))
 		}
 	}
 	if len(g.unswitched) == 0 {
@@ -52,7 +57,7 @@ func (g switchGuide) String() string {
 }
 
 func (g switchGuide) configuration() string {
-	mirror := fmt.Sprintf("      filesystem_mirror {\n        path    = %q\n        include = [\"runshim.local/*/*\"]\n      }\n", g.dir)
+	mirror := fmt.Sprintf("      filesystem_mirror {\n        path    = %s\n        include = [\"runshim.local/*/*\"]\n      }\n", quoteForCLIConfig(g.dir))
 	const exclude = `exclude = ["runshim.local/*/*"]`
 	if g.configFile != "" {
 		return fmt.Sprintf("In %s, add this to provider_installation, and %s to its direct block, if it has one:\n\n%s", g.configFile, exclude, mirror)
@@ -63,7 +68,8 @@ func (g switchGuide) configuration() string {
 func (g switchGuide) sources() string {
 	text := "Change the source in required_providers, in every module:\n\n"
 	for _, pin := range g.unswitched {
-		text += fmt.Sprintf("    %s = {\n      source  = %q\n      version = %q\n    }\n", pin.Address.Type, pin.Package.Provider.MirrorAddress(), pin.Version)
+		text += fmt.Sprintf("    %s = {\n      source  = %s\n      version = %s\n    }\n", pin.Address.Type,
+			quoteForModule(pin.Package.Provider.MirrorAddress().String()), quoteForModule(pin.Version))
 	}
 	return text
 }
@@ -76,7 +82,20 @@ func (g switchGuide) commands(back bool) string {
 		if back {
 			from, to = to, from
 		}
-		text += fmt.Sprintf("    %s state replace-provider %s %s\n", g.flavor, from, to)
+		text += g.command("state", "replace-provider", from.String(), to.String())
 	}
-	return text + fmt.Sprintf("    %s init\n", g.flavor)
+	return text + g.command("init")
+}
+
+// command returns a line for the user to paste into a shell.
+func (g switchGuide) command(args ...string) string {
+	return fmt.Sprintf("    %s %s\n", g.flavor, shellescape.QuoteCommand(args))
+}
+
+func quoteForModule(text string) []byte { return hclwrite.TokensForValue(cty.StringVal(text)).Bytes() }
+
+// quoteForCLIConfig writes HCL 1, which has Go's escapes and reads hclwrite's
+// "$${" as three characters.
+func quoteForCLIConfig(text string) string {
+	return strings.ReplaceAll(strconv.Quote(text), "${", `\u0024{`)
 }

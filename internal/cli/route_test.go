@@ -18,7 +18,7 @@ func TestCheck(t *testing.T) {
 		status  int
 		want    string
 	}{
-		"installed":   {func(*testing.T, *rt.Repo) {}, 0, rt.Platform + "/upstream/terraform-provider-google_v7.0.0_x5\nIgnore lists: none"},
+		"installed":   {func(*testing.T, *rt.Repo) {}, 0, rt.Platform + ".upstream/terraform-provider-google_v7.0.0_x5\n"},
 		"fresh clone": {func(t *testing.T, r *rt.Repo) { rt.Must(t, os.RemoveAll(r.DataDir)) }, 1, "then `runshim install`"},
 		"upgrade": {func(t *testing.T, r *rt.Repo) {
 			rt.Must(t, os.Remove(r.LockPath()))
@@ -30,9 +30,12 @@ func TestCheck(t *testing.T) {
 		}, 1, "lacks its hash"},
 		"modes dropped": {func(t *testing.T, r *rt.Repo) {
 			rt.Must(t, os.Chmod(filepath.Join(r.Slot(rt.Google, pinned), "terraform-provider-google"), 0o644))
-		}, 1, "not executable"},
+		}, 1, "not executable, as after a copy that drops file modes: run `chmod +x '"},
+		"upstream altered": {func(t *testing.T, r *rt.Repo) {
+			rt.Write(t, filepath.Join(r.Slot(rt.Google, pinned)+".upstream", "LICENSE.txt"), "altered")
+		}, 1, "the checksum of"},
 		"overridden by upstream": {func(t *testing.T, r *rt.Repo) {
-			override(t, r, "hashicorp/google", filepath.Join(r.Slot(rt.Google, pinned), "upstream"))
+			override(t, r, "hashicorp/google", r.Slot(rt.Google, pinned)+".upstream")
 		}, 1, ".terraformrc sends it to"},
 		"overridden by runshim": {func(t *testing.T, r *rt.Repo) {
 			rt.Runshim(t, filepath.Join(r.Home, "terraform-provider-google"), "")

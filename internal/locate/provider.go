@@ -3,7 +3,6 @@ package locate
 
 import (
 	"path/filepath"
-	"runtime"
 	"strings"
 )
 
@@ -22,19 +21,17 @@ func Providers() []Provider { return []Provider{Google, GoogleBeta} }
 // ProviderOf returns the provider that a program launched as argv0 stands in
 // for: GoogleBeta if its base name says so, otherwise Google.
 func ProviderOf(argv0 string) Provider {
-	if GoogleBeta.names(filepath.Base(argv0)) {
+	if GoogleBeta.Names(filepath.Base(argv0)) {
 		return GoogleBeta
 	}
 	return Google
 }
 
-// FileName is the name under which Terraform launches runshim as p.
-func (p Provider) FileName() string {
-	if runtime.GOOS == "windows" {
-		return p.stem() + ".exe"
-	}
-	return p.stem()
-}
+// FileName is the name under which Terraform launches runshim as p on this machine.
+func (p Provider) FileName() string { return p.FileNameOn(ThisPlatform) }
+
+// FileNameOn is FileName for any platform.
+func (p Provider) FileNameOn(platform Platform) string { return platform.Executable(p.stem()) }
 
 // Variable is the environment variable that names p's binary outright.
 func (p Provider) Variable() string {
@@ -46,8 +43,8 @@ func (p Provider) Variable() string {
 
 func (p Provider) stem() string { return "terraform-provider-" + string(p) }
 
-// names reports whether Terraform takes a file of this name for p's executable.
-func (p Provider) names(file string) bool {
+// Names reports whether Terraform takes a file of this name for p's executable.
+func (p Provider) Names(file string) bool {
 	rest, ok := strings.CutPrefix(file, p.stem())
 	return ok && (rest == "" || rest[0] == '_' || rest[0] == '.')
 }

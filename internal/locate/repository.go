@@ -60,13 +60,13 @@ func (r Repository) ProvidersDir() string { return filepath.Join(r.DataDir, "pro
 // architecture of the same system, as an emulated Terraform leaves it.
 func (r Repository) packageDir(entry lockfile.Entry) string {
 	parent := filepath.Join(r.ProvidersDir(), filepath.FromSlash(entry.Address.String()), entry.Version)
-	native := filepath.Join(parent, runtime.GOOS+"_"+runtime.GOARCH)
+	native := filepath.Join(parent, string(ThisPlatform))
 	if _, err := os.Lstat(native); err == nil {
 		return native
 	}
 	platforms, _ := os.ReadDir(parent)
 	for _, platform := range platforms {
-		if strings.HasPrefix(platform.Name(), runtime.GOOS+"_") && !strings.Contains(platform.Name(), ".") {
+		if strings.HasPrefix(platform.Name(), runtime.GOOS+"_") && Platform(platform.Name()).Valid() {
 			return filepath.Join(parent, platform.Name())
 		}
 	}
@@ -81,7 +81,7 @@ func (r Repository) Leftovers() []Pin {
 		matches, _ := fs.Glob(os.DirFS(r.ProvidersDir()), "*/hashicorp/"+string(provider)+"/*/*")
 		for _, match := range matches {
 			pkg := Package{provider, filepath.Join(r.ProvidersDir(), filepath.FromSlash(match))}
-			if slices.ContainsFunc(r.Pins, func(p Pin) bool { return p.Package == pkg }) || !pkg.IsRunshim() {
+			if !Platform(filepath.Base(match)).Valid() || slices.ContainsFunc(r.Pins, func(p Pin) bool { return p.Package == pkg }) || !pkg.IsRunshim() {
 				continue
 			}
 			parts := strings.Split(match, "/")

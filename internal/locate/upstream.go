@@ -11,8 +11,8 @@ import (
 // argv0 in the root module in root, must wrap. It takes the first of:
 //
 //  1. the file that the provider's Variable names;
-//  2. upstream/ beside argv0, which Terraform's own checksum has covered;
-//  3. the version in the lock file, checked against the lock's hashes.
+//  2. upstream/ in argv0's directory: a bundle, which Terraform's own checksum has covered;
+//  3. the version in the lock file, checked against the lock file's hashes.
 //
 // The result is never a runshim build. An error says where it looked and what to do.
 func Upstream(root, argv0 string) (string, error) {
@@ -24,14 +24,14 @@ func Upstream(root, argv0 string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	beside := Package{provider, dir}.Inner()
-	if path, ok := beside.Executable(); ok && !IsRunshim(path) {
+	own := Package{provider, dir}
+	if path, ok := own.Inner().Executable(); ok && !IsRunshim(path) {
 		return path, nil
 	}
-	path, err := pinned(root, provider)
+	path, err := pinned(root, own)
 	if err != nil {
 		return "", fmt.Errorf("%w.\n\nrunshim looked for the %s provider in %s (not set), in %s, and through the lock file. To use a binary of your choice, set %[3]s to its path",
-			err, provider, provider.Variable(), beside.Dir)
+			err, provider, provider.Variable(), own.Inner().Dir)
 	}
 	return path, nil
 }
@@ -73,12 +73,12 @@ func (p Provider) FromEnvironmentIn(root string) (string, error) {
 		p.Variable(), path, fault, p.stem())
 }
 
-func pinned(root string, provider Provider) (string, error) {
+func pinned(root string, own Package) (string, error) {
 	repo, err := Open(root)
 	if err != nil {
 		return "", err
 	}
-	pin, err := repo.pinOf(provider)
+	pin, err := repo.pinOf(own)
 	if err != nil {
 		return "", err
 	}
@@ -90,14 +90,17 @@ func pinned(root string, provider Provider) (string, error) {
 	return path, nil
 }
 
-// pinOf picks the provider's entry. Of several, it prefers those that are
-// installed and then upstream's own addresses, and never guesses between versions.
-func (r Repository) pinOf(provider Provider) (Pin, error) {
+// pinOf picks the entry for a runshim that was launched from own. Of several, it
+// prefers the one whose package that is, then those that are installed, and then
+// upstream's own addresses. It never guesses between versions.
+func (r Repository) pinOf(own Package) (Pin, error) {
+	provider := own.Provider
 	pins := slices.DeleteFunc(slices.Clone(r.Pins), func(p Pin) bool { return p.Package.Provider != provider })
 	if len(pins) == 0 {
 		return Pin{}, fmt.Errorf("%s has no entry for hashicorp/%s: run `terraform init` or `tofu init` without dev_overrides, under which init may skip the provider",
 			r.LockPath(), provider)
 	}
+	pins = prefer(pins, func(p Pin) bool { return sameDir(p.Package.Dir, own.Dir) })
 	pins = prefer(pins, func(p Pin) bool { _, ok := p.Package.Executable(); return ok })
 	pins = prefer(pins, func(p Pin) bool { return !p.Mirrored() })
 	for _, other := range pins[1:] {
@@ -107,6 +110,12 @@ func (r Repository) pinOf(provider Provider) (Pin, error) {
 		}
 	}
 	return pins[0], nil
+}
+
+func sameDir(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
 // prefer returns the pins that pass the test, or all if none does.

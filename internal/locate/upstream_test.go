@@ -46,6 +46,28 @@ func wrap(t *testing.T, slot, address, version string) string {
 	return rt.Upstream(t, filepath.Join(slot, "upstream"), address, version)
 }
 
+// thin puts runshim alone in a slot, and returns the upstream executable beside it.
+func thin(t *testing.T, slot string) string {
+	t.Helper()
+	rt.Must(t, os.Rename(slot, slot+".upstream"))
+	rt.Runshim(t, filepath.Join(slot, "terraform-provider-google"), "")
+	executable, _ := Package{Google, slot + ".upstream"}.Executable()
+	return executable
+}
+
+func TestEachThinPackageRunsItsOwnPin(t *testing.T) {
+	r := rt.New(t)
+	pins := map[string]string{rt.Google: "5.0.0", rt.Tofu: "7.0.0"}
+	want := map[string]string{}
+	for address, version := range pins {
+		r.Init(address, version)
+		want[filepath.Join(".terraform/providers", address, version, rt.Platform, "terraform-provider-google")] = thin(t, r.Slot(address, version))
+	}
+	for argv0, upstream := range want {
+		expect(t, argv0, upstream)
+	}
+}
+
 func TestUpstreamOrder(t *testing.T) {
 	r := rt.New(t)
 	locked, lockedBeta := r.Init(rt.Google, "5.0.0"), r.Init(rt.Beta, "5.1.0")
@@ -81,6 +103,10 @@ func TestUpstreamThroughTheLockFile(t *testing.T) {
 		"an installed runshim": func(t *testing.T, r *rt.Repo) string {
 			r.Init(rt.Google, "5.0.0")
 			return wrap(t, r.Slot(rt.Google, "5.0.0"), rt.Google, "5.0.0")
+		},
+		"a thin runshim": func(t *testing.T, r *rt.Repo) string {
+			r.Init(rt.Google, "5.0.0")
+			return thin(t, r.Slot(rt.Google, "5.0.0"))
 		},
 		"a mirrored runshim": func(t *testing.T, r *rt.Repo) string {
 			inner := wrap(t, r.Slot(rt.Mirrored, "5.0.0"), rt.Google, "5.0.0")
@@ -123,6 +149,18 @@ func TestUpstreamErrors(t *testing.T) {
 			r.Init(rt.Google, "5.0.0")
 			rt.Write(t, wrap(t, r.Slot(rt.Google, "5.0.0"), rt.Google, "5.0.0"), "altered")
 		}, "was altered"},
+		"altered beside runshim, which is locked": {func(t *testing.T, r *rt.Repo) {
+			slot := r.Slot(rt.Google, "5.0.0")
+			rt.Upstream(t, slot, rt.Google, "5.0.0")
+			rt.Write(t, thin(t, slot), "altered")
+			r.Lock(rt.Google, "5.0.0", rt.Hash(t, slot))
+		}, "the checksum of"},
+		"altered beside runshim, which is locked with upstream unpacked over it": {func(t *testing.T, r *rt.Repo) {
+			slot := r.Slot(rt.Google, "5.0.0")
+			rt.Upstream(t, slot, rt.Google, "5.0.0")
+			rt.Write(t, thin(t, slot), "altered")
+			r.Init(rt.Google, "5.0.0")
+		}, "the checksum of"},
 		"runshim alone": {func(t *testing.T, r *rt.Repo) {
 			rt.Runshim(t, filepath.Join(r.Slot(rt.Google, "5.0.0"), "terraform-provider-google"), "")
 			r.Lock(rt.Google, "5.0.0", rt.Hash(t, r.Slot(rt.Google, "5.0.0")))

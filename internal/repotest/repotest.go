@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -51,12 +52,17 @@ func New(t *testing.T) *Repo {
 	t.Chdir(r.Dir)
 	for _, entry := range os.Environ() {
 		name, _, _ := strings.Cut(entry, "=")
-		if strings.HasPrefix(name, "TF_") || strings.HasPrefix(name, "RUNSHIM_") || name == "TERRAFORM_CONFIG" || name == "XDG_CONFIG_HOME" {
+		if strings.HasPrefix(name, "TF_") || strings.HasPrefix(name, "RUNSHIM_") || name == "TERRAFORM_CONFIG" || strings.HasPrefix(name, "XDG_") {
 			t.Setenv(name, "")
 		}
 	}
 	t.Setenv("HOME", r.Home)
 	return r
+}
+
+// At returns a root module that a real init has set up in dir.
+func At(t *testing.T, dir string) *Repo {
+	return &Repo{Dir: dir, DataDir: filepath.Join(dir, ".terraform"), t: t}
 }
 
 // LockPath is the lock file's path.
@@ -88,6 +94,24 @@ func (r *Repo) InitFromCache(address, version string) string {
 func (r *Repo) Lock(address, version, hash string) {
 	before, _ := os.ReadFile(r.LockPath())
 	Write(r.t, r.LockPath(), fmt.Sprintf("%s# A comment.\nprovider %q {\n  version = %q\n  hashes = [\n    %q,\n    \"zh:00\",\n  ]\n}\n", before, address, version, hash))
+}
+
+// InstallAsFirstRelease does what `runshim install` of the first release did. The
+// slot becomes a bundle of the program at binary and a copy of upstream, whose
+// hash is locked, and the target of a link that was there is noted.
+func (r *Repo) InstallAsFirstRelease(address, version, binary string) {
+	slot, built := r.Slot(address, version), filepath.Join(r.DataDir, "built")
+	Must(r.t, os.CopyFS(filepath.Join(built, "upstream"), os.DirFS(slot)))
+	executable := filepath.Join(built, "terraform-provider-"+filepath.Base(address))
+	// cp writes it, since a file open for writing in this process cannot be run.
+	Must(r.t, exec.Command("cp", binary, executable).Run())
+	if target, err := os.Readlink(slot); err == nil {
+		Write(r.t, filepath.Join(r.DataDir, "runshim", address, version, Platform, "origin"), target)
+	}
+	upstream := strconv.Quote(Hash(r.t, slot)) + ",\n"
+	Write(r.t, r.LockPath(), strings.Replace(Read(r.t, r.LockPath()), upstream, fmt.Sprintf("%s    %q,\n", upstream, Hash(r.t, built)), 1))
+	Must(r.t, os.RemoveAll(slot))
+	Must(r.t, os.Rename(built, slot))
 }
 
 // Upstream writes a package in dir and returns its executable.

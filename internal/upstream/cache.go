@@ -1,50 +1,47 @@
 package upstream
 
 import (
-	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
-	"time"
 
 	"github.com/cespare/xxhash/v2"
+
+	"runshim/internal/diskcache"
 )
 
 // A Cache holds the schema replies of one upstream binary. Whatever goes wrong
 // with it is a miss.
 type Cache struct {
-	dir    string
 	binary string
 	// launched is the binary as it was before it was started.
 	launched fs.FileInfo
 	key      func() (string, error)
 }
 
-const (
-	entryPrefix  = "v1-"
-	largestEntry = 256 << 20
-	// Writing an entry removes those older than this, so that the ones of
-	// versions that nobody pins any more do not pile up.
-	entryLife = 90 * 24 * time.Hour
-)
-
 // OpenCache touches no cache file yet. Call it before starting the binary.
 func OpenCache(binary string) *Cache {
 	c := &Cache{binary: binary}
 	c.launched, _ = os.Stat(binary)
 	c.key = sync.OnceValues(func() (string, error) { return contentKey(binary) })
-	if dir := os.Getenv("RUNSHIM_CACHE_DIR"); dir != "" {
-		c.dir = filepath.Join(dir, "schemas")
-	} else if dir, err := os.UserCacheDir(); err == nil {
-		c.dir = filepath.Join(dir, "runshim", "schemas")
-	}
 	return c
+}
+
+// RememberKey lets later processes find the binary's entries without reading
+// it, for as long as the file is untouched. Call it before any other method.
+func (c *Cache) RememberKey() {
+	read := c.key
+	c.key = sync.OnceValues(func() (string, error) {
+		shared, err := filepath.EvalSymlinks(c.binary)
+		if err != nil {
+			return "", err
+		}
+		return diskcache.Checksum("xxh64", []string{shared}, read)
+	})
 }
 
 // contentKey names a binary by its content. The hash need not resist forgery,
@@ -65,12 +62,15 @@ func contentKey(path string) (string, error) {
 	return fmt.Sprintf("%016x-%d", hash.Sum64(), size), err
 }
 
-func (c *Cache) entry(call string) (string, error) {
-	if c.dir == "" || c.launched == nil {
-		return "", errors.New("no cache directory")
+func (c *Cache) entry(call string) (diskcache.Entry, error) {
+	if c.launched == nil {
+		return "", errors.New("the binary did not exist when it was started")
 	}
 	key, err := c.key()
-	return filepath.Join(c.dir, entryPrefix+key+"."+call), err
+	if err != nil {
+		return "", err
+	}
+	return diskcache.Find("schemas", key+"."+call)
 }
 
 // Warm starts hashing the binary in the background, for a Load that may follow.
@@ -80,67 +80,21 @@ func (c *Cache) Warm() {
 
 // Load returns the stored reply to a call.
 func (c *Cache) Load(call string) ([]byte, bool) {
-	path, err := c.entry(call)
+	entry, err := c.entry(call)
 	if err != nil {
 		return nil, false
 	}
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > largestEntry {
-		return nil, false
-	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, false
-	}
-	return unseal(filepath.Base(path), data)
+	return entry.Load()
 }
 
 // Store writes a reply atomically.
 func (c *Cache) Store(call string, reply []byte) error {
-	path, err := c.entry(call)
+	entry, err := c.entry(call)
 	if err != nil {
 		return err
 	}
 	if now, err := os.Stat(c.binary); err != nil || !os.SameFile(now, c.launched) || !now.ModTime().Equal(c.launched.ModTime()) {
 		return errors.New("the binary changed after it was started")
 	}
-	if err := os.MkdirAll(c.dir, 0o700); err != nil {
-		return err
-	}
-	c.prune()
-	temp, err := os.CreateTemp(c.dir, entryPrefix+"*.tmp")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(temp.Name()) }()
-	// No fsync: the seal catches what a power cut leaves.
-	_, err = io.Copy(temp, io.MultiReader(bytes.NewReader(seal(filepath.Base(path), reply)), bytes.NewReader(reply)))
-	if err := errors.Join(err, temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), path)
-}
-
-func (c *Cache) prune() {
-	files, _ := os.ReadDir(c.dir)
-	for _, file := range files {
-		if info, err := file.Info(); err == nil && strings.HasPrefix(file.Name(), entryPrefix) && time.Since(info.ModTime()) > entryLife {
-			_ = os.Remove(filepath.Join(c.dir, file.Name()))
-		}
-	}
-}
-
-// seal returns the checksum that an entry starts with. It covers the entry's
-// name too, so that one under another's name is a miss.
-func seal(name string, reply []byte) []byte {
-	hash := xxhash.NewWithSeed(xxhash.Sum64String(name))
-	_, _ = hash.Write(reply)
-	return binary.BigEndian.AppendUint64(nil, hash.Sum64())
-}
-
-func unseal(name string, data []byte) ([]byte, bool) {
-	const sealSize = 8
-	if len(data) < sealSize || !bytes.Equal(data[:sealSize], seal(name, data[sealSize:])) {
-		return nil, false
-	}
-	return data[sealSize:], true
+	return entry.Store(reply)
 }

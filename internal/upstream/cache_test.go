@@ -32,9 +32,9 @@ func storedCache(t testing.TB) (cache *Cache, entry string) {
 	t.Setenv("RUNSHIM_CACHE_DIR", t.TempDir())
 	cache = OpenCache(binaryWith(t, "version 1"))
 	must(t, cache.Store(call, []byte("schema")))
-	entry, err := cache.entry(call)
+	found, err := cache.entry(call)
 	must(t, err)
-	return cache, entry
+	return cache, string(found)
 }
 
 func TestCacheIsKeyedByContent(t *testing.T) {
@@ -49,6 +49,19 @@ func TestCacheIsKeyedByContent(t *testing.T) {
 	must(t, os.Chtimes(cache.binary, time.Time{}, cache.launched.ModTime()))
 	if _, ok := OpenCache(cache.binary).Load(call); ok {
 		t.Error("another binary of the same path, size and time hits")
+	}
+}
+
+// The name and the bytes are those that the first release wrote.
+func TestCacheReadsFormatV1(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("RUNSHIM_CACHE_DIR", dir)
+	must(t, os.Mkdir(filepath.Join(dir, "schemas"), 0o700))
+	must(t, os.WriteFile(filepath.Join(dir, "schemas", "v1-2944b0226ce05877-9.GetSchema"), []byte("U^\x89\xa3s\x9ed:schema"), 0o600))
+	cache := OpenCache(binaryWith(t, "version 1"))
+	cache.RememberKey()
+	if reply, ok := cache.Load(call); !ok || string(reply) != "schema" {
+		t.Errorf("got %q, %v", reply, ok)
 	}
 }
 
@@ -98,7 +111,7 @@ func TestCachePrunesOnlyItsOwnOldEntries(t *testing.T) {
 	foreign := filepath.Join(filepath.Dir(entry), "notes")
 	must(t, os.WriteFile(foreign, nil, 0o644))
 	for _, path := range []string{entry, foreign} {
-		must(t, os.Chtimes(path, time.Time{}, time.Now().Add(-2*entryLife)))
+		must(t, os.Chtimes(path, time.Time{}, time.Now().Add(-91*24*time.Hour)))
 	}
 	must(t, cache.Store("Other", nil))
 	if _, err := os.Stat(entry); !errors.Is(err, os.ErrNotExist) {

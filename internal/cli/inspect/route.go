@@ -7,7 +7,10 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
+
+	"al.essio.dev/pkg/shellescape"
 
 	"runshim/internal/cli/tfcli"
 	"runshim/internal/locate"
@@ -32,7 +35,8 @@ func RouteOf(pin locate.Pin, config tfcli.Config) (Route, error) {
 	}
 	for _, path := range []string{route.Runshim, route.Upstream} {
 		if info, err := os.Stat(path); err == nil && runtime.GOOS != "windows" && info.Mode()&0o111 == 0 {
-			return Route{}, fmt.Errorf("%s is not executable, as after a copy that drops file modes: run `chmod +x` on it", path)
+			return Route{}, fmt.Errorf("%s is not executable, as after a copy that drops file modes: run `%s`",
+				path, shellescape.QuoteCommand([]string{"chmod", "+x", path}))
 		}
 	}
 	return route, nil
@@ -42,7 +46,34 @@ func choose(pin locate.Pin, config tfcli.Config) (Route, error) {
 	if dir, ok := config.Override(pin.Address); ok {
 		return overridden(pin, dir, config.InstallationFile)
 	}
-	return packaged(pin)
+	vendoredFor, err := vendoredPlatforms(pin)
+	if err != nil {
+		return Route{}, err
+	}
+	route, err := packaged(pin)
+	platforms := locate.JoinPlatforms(vendoredFor)
+	switch {
+	case len(vendoredFor) == 0:
+	case err != nil:
+		err = fmt.Errorf("%w (it is vendored for %s)", err, platforms)
+	case pin.RunsVendored():
+		route.How = "vendored for " + platforms
+	default:
+		route.How += ", and vendored for " + platforms
+	}
+	return route, err
+}
+
+// vendoredPlatforms returns an error if init would refuse one of the root module's bundles.
+func vendoredPlatforms(pin locate.Pin) ([]locate.Platform, error) {
+	var platforms []locate.Platform
+	for _, archive := range pin.Vendored() {
+		if err := pin.VerifyVendored(archive); err != nil {
+			return nil, err
+		}
+		platforms = append(platforms, archive.Platform)
+	}
+	return platforms, nil
 }
 
 func overridden(pin locate.Pin, dir, file string) (Route, error) {
@@ -98,8 +129,12 @@ func reattached(pin locate.Pin) bool {
 }
 
 // MayRunRemotely reports whether init chose a backend that can run plans on
-// another machine, where nothing installed here counts.
+// another machine, which would not have runshim. A bundle that is vendored for
+// linux_amd64, the platform of HCP Terraform's runners, reaches it.
 func MayRunRemotely(repo locate.Repository) bool {
+	if !slices.ContainsFunc(repo.Pins, func(pin locate.Pin) bool { return !pin.VendoredFor("linux_amd64").IsBundle() }) {
+		return false
+	}
 	var saved struct{ Backend struct{ Type string } }
 	src, _ := os.ReadFile(filepath.Join(repo.DataDir, "terraform.tfstate"))
 	_ = json.Unmarshal(src, &saved)

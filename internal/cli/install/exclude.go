@@ -8,14 +8,16 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// exclude waits until no other runshim is changing dir, and keeps them out
+// busyName is the file that runshim holds while it changes a data directory or a mirror.
+const busyName = ".runshim.lock"
+
+// exclude waits until no other runshim holds the file at path, and holds it
 // until release is called or the process ends.
-func exclude(dir string) (release func(), err error) {
-	path := filepath.Join(dir, ".runshim.lock")
+func exclude(path string) (release func(), err error) {
 	for {
 		lock := flock.New(path)
 		if err := lock.Lock(); err != nil {
-			return nil, fmt.Errorf("cannot write in %s: %w", dir, err)
+			return nil, fmt.Errorf("cannot write in %s: %w", filepath.Dir(path), err)
 		}
 		held, err := lock.Stat()
 		if err != nil {
@@ -24,8 +26,11 @@ func exclude(dir string) (release func(), err error) {
 		}
 		if current, err := os.Stat(path); err == nil && os.SameFile(held, current) {
 			return func() {
-				_ = os.Remove(path) // Windows refuses, and keeps an empty file
+				stillThere := os.Remove(path) != nil
 				_ = lock.Unlock()
+				if stillThere {
+					_ = os.Remove(path) // Windows removes only a file that nobody has open
+				}
 			}, nil
 		}
 		_ = lock.Unlock() // the previous holder removed this file

@@ -1,10 +1,12 @@
 package install
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -61,6 +63,9 @@ func runs(t *testing.T, r *rt.Repo, address, binary string) {
 	slot := r.Slot(address, pinned)
 	rt.Contains(t, rt.Read(t, r.LockPath()), rt.Hash(t, slot))
 	executable, _ := locate.Package{Provider: locate.Provider(filepath.Base(address)), Dir: slot}.Executable()
+	if entries, _ := os.ReadDir(slot); len(entries) != 1 {
+		t.Errorf("%s holds more than runshim: %v", slot, entries)
+	}
 	if !SameContent(executable, binary) || !runnable(executable) {
 		t.Errorf("%s does not launch %s", slot, binary)
 	}
@@ -82,6 +87,14 @@ func TestInstallAndUninstall(t *testing.T) {
 	install(t, older, Installed, Installed)
 	runs(t, r, rt.Google, older)
 	runs(t, r, rt.Beta, older)
+	if target, _ := os.Readlink(r.Slot(rt.Beta, pinned) + ".upstream"); target != cache {
+		t.Error("upstream is not shared with the cache")
+	}
+	google, errGoogle := os.Stat(filepath.Join(r.Slot(rt.Google, pinned), "terraform-provider-google"))
+	beta, errBeta := os.Stat(filepath.Join(r.Slot(rt.Beta, pinned), "terraform-provider-google-beta"))
+	if errGoogle != nil || errBeta != nil || !os.SameFile(google, beta) {
+		t.Error("each provider has its own copy of runshim")
+	}
 	sameTree(t, cacheBefore, cache)
 
 	installed := rt.Tree(t, r.Dir)
@@ -131,8 +144,15 @@ func TestInstallRepairs(t *testing.T) {
 			rt.Must(t, os.Remove(r.LockPath()))
 			r.Lock(rt.Google, pinned, rt.Hash(t, slot))
 		},
-		"a CI cache dropped the modes": func(t *testing.T, _ *rt.Repo, slot, _ string) {
-			rt.Must(t, os.Chmod(filepath.Join(slot, "upstream", "terraform-provider-google_v7.0.0_x5"), 0o644))
+		"init put upstream back": func(t *testing.T, r *rt.Repo, slot, lock string) {
+			rt.Must(t, os.RemoveAll(slot))
+			rt.Upstream(t, slot, rt.Google, pinned)
+			rt.Write(t, r.LockPath(), lock)
+		},
+		"the package deleted": func(t *testing.T, _ *rt.Repo, slot, _ string) { rt.Must(t, os.RemoveAll(slot)) },
+		"a CI artifact dropped the modes": func(t *testing.T, _ *rt.Repo, slot, _ string) {
+			rt.Must(t, os.Chmod(filepath.Join(slot, "terraform-provider-google"), 0o644))
+			rt.Must(t, os.Chmod(filepath.Join(slot+".upstream", "terraform-provider-google_v7.0.0_x5"), 0o644))
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -193,14 +213,80 @@ func TestALinkedLockFileStaysALink(t *testing.T) {
 	sameTree(t, before, r.Dir)
 }
 
-func TestUninstallAfterTheCacheIsGone(t *testing.T) {
+func TestRootModulesThatLinkToOneLockFileInstallAtOnce(t *testing.T) {
+	first := rt.New(t)
+	first.Init(rt.Google, pinned)
+	original := rt.Read(t, first.LockPath())
+	var installs []func() error
+	for i := range 6 {
+		r := rt.New(t)
+		r.Init(rt.Google, pinned)
+		rt.Must(t, os.Remove(r.LockPath()))
+		rt.Must(t, os.Symlink(first.LockPath(), r.LockPath()))
+		installer, binary := open(t), build(t, fmt.Sprint(i))
+		installs = append(installs, func() error { return installing(binary)(installer) })
+	}
+	var group errgroup.Group
+	for _, install := range installs {
+		group.Go(install)
+	}
+	rt.Must(t, group.Wait())
+	if lock := rt.Read(t, first.LockPath()); strings.Count(lock, "\n") != strings.Count(original, "\n")+len(installs) {
+		t.Errorf("want a line for each build:\n%s", lock)
+	}
+}
+
+func TestAfterTheCacheIsGone(t *testing.T) {
+	r, binary := rt.New(t), build(t, "a")
+	cache := r.InitFromCache(rt.Google, pinned)
+	before := rt.Tree(t, r.Dir)
+	install(t, binary, Installed)
+	rt.Must(t, os.RemoveAll(cache))
+	rt.Fails(t, installing(binary)(open(t)), "which was in "+cache, "delete "+r.Slot(rt.Google, pinned), "then `runshim install`")
+	uninstall(t, NeedsInit)
+	sameTree(t, before, r.Dir)
+}
+
+func TestUninstallWithNoUpstreamAtAll(t *testing.T) {
 	r := rt.New(t)
+	r.Init(rt.Google, pinned)
+	lock := rt.Read(t, r.LockPath())
+	install(t, build(t, "a"), Installed)
+	rt.Must(t, os.RemoveAll(r.Slot(rt.Google, pinned)+".upstream"))
+	uninstall(t, NeedsInit)
+	if entries, _ := os.ReadDir(r.Slot(rt.Google, pinned)); len(entries) > 0 || rt.Read(t, r.LockPath()) != lock {
+		t.Errorf("left %v and:\n%s", entries, rt.Read(t, r.LockPath()))
+	}
+}
+
+func TestABundleOfTheFirstReleaseOutlivesItsCache(t *testing.T) {
+	r, binary := rt.New(t), build(t, "a")
 	cache := r.InitFromCache(rt.Google, pinned)
 	want := rt.Tree(t, cache)
-	install(t, build(t, "a"), Installed)
+	r.InstallAsFirstRelease(rt.Google, pinned, binary)
 	rt.Must(t, os.RemoveAll(cache))
+	install(t, binary, Replaced)
+	runs(t, r, rt.Google, binary)
 	uninstall(t, Removed)
 	sameTree(t, want, r.Slot(rt.Google, pinned))
+}
+
+func TestAMovedRootModuleStillRuns(t *testing.T) {
+	r, binary := rt.New(t), build(t, "a")
+	r.Init(rt.Google, pinned)
+	// A relative link, to a mirror inside the root module.
+	slot := r.Slot(rt.Google, pinned)
+	rt.Must(t, os.Rename(slot, "mirrored"))
+	rt.Must(t, os.Symlink("../../../../../../mirrored", slot))
+	before := rt.Tree(t, r.Dir)
+	install(t, binary, Installed)
+
+	moved := rt.At(t, r.Dir+" moved")
+	rt.Must(t, os.Rename(r.Dir, moved.Dir))
+	t.Chdir(moved.Dir)
+	runs(t, moved, rt.Google, binary)
+	uninstall(t, Removed)
+	sameTree(t, before, moved.Dir)
 }
 
 func TestUninstallKeepsOtherBuildsHashes(t *testing.T) {
@@ -253,7 +339,7 @@ func TestMirror(t *testing.T) {
 		t.Helper()
 		pkg, got, err := mirror.Publish(open(t).Repo.Pins[0], binary)
 		rt.Must(t, err)
-		if got != want || pkg.Dir != filepath.Join(mirror.Dir, rt.Mirrored, pinned, rt.Platform) || !holds(pkg, binary) {
+		if got != want || pkg.Dir != filepath.Join(mirror.Dir, rt.Mirrored, pinned, rt.Platform) || !SameContent(filepath.Join(pkg.Dir, "terraform-provider-google"), binary) {
 			t.Fatalf("%s in %s, want %s", got, pkg.Dir, want)
 		}
 		rt.Contains(t, rt.Read(t, r.LockPath()), rt.Hash(t, pkg.Inner().Dir))
@@ -267,4 +353,7 @@ func TestMirror(t *testing.T) {
 	sameTree(t, published, mirror.Dir)
 	mirror.Force = true
 	publish(newer, Replaced)
+	mirror.beforeRename = func(string, string) error { return syscall.EXDEV }
+	publish(older, Replaced)
+	sameTree(t, published, mirror.Dir)
 }

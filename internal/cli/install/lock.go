@@ -1,59 +1,104 @@
 package install
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
+	"maps"
+	"regexp"
+	"slices"
 
+	"runshim/internal/locate"
 	"runshim/internal/lockfile"
 )
 
-// draftSuffix is fixed, so that the next run finds what a killed one left.
-const draftSuffix = ".runshim-draft"
+// The outcomes of Lock and Unlock.
+const (
+	Locked        Outcome = "hashes added"
+	AlreadyLocked Outcome = "already has these hashes"
+	Unlocked      Outcome = "hashes removed"
+	NotLocked     Outcome = "has no hashes that `runshim lock` has marked"
+	NoHashes      Outcome = "left alone: its entry lists no hashes, and so permits every package"
+)
 
-// editLock replaces the lock file atomically, keeping its mode and, if it is a
-// link, the link. It reports whether there was anything to change.
-func (s slot) editLock(edit func(lockfile.File) (lockfile.File, error)) (bool, error) {
-	path, err := filepath.EvalSymlinks(s.Repo.LockPath())
-	if err != nil {
-		return false, err
+// releaseNote matches the comment that marks a hash as added by Lock.
+var releaseNote = regexp.MustCompile(`^runshim \S+ [a-z0-9]+_[a-z0-9]+$`)
+
+func isReleaseNote(note string) bool { return releaseNote.MatchString(note) }
+
+// ReleaseHashes are the hashes of one release's thin packages, each with its comment.
+type ReleaseHashes map[locate.Provider]map[lockfile.Hash]string
+
+// Add takes in the release's program for one platform.
+func (r ReleaseHashes) Add(version string, platform locate.Platform, program []byte) error {
+	for _, provider := range locate.Providers() {
+		hash, err := thin(provider, platform, program).hash()
+		if err != nil {
+			return err
+		}
+		if r[provider] == nil {
+			r[provider] = map[lockfile.Hash]string{}
+		}
+		r[provider][hash] = fmt.Sprintf("runshim %s %s", version, platform)
 	}
-	before, err := lockfile.Read(path)
-	if err != nil {
-		return false, err
-	}
-	if entry, _ := before.Entry(s.pin.Address); entry.Version != s.pin.Version {
-		return false, nil // a leftover, of which the lock file says nothing
-	}
-	after, err := edit(before)
-	if err != nil || bytes.Equal(before.Bytes(), after.Bytes()) {
-		return false, err
-	}
-	if err := s.step(writeDraft(path, after.Bytes())); err != nil {
-		return false, fmt.Errorf("updating the lock file: %w", err)
-	}
-	return true, s.step(os.Rename(path+draftSuffix, path))
+	return nil
 }
 
-func writeDraft(path string, content []byte) error {
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	draft, err := os.OpenFile(path+draftSuffix, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = draft.Write(content)
-	return errors.Join(err, draft.Chmod(info.Mode().Perm()), draft.Sync(), draft.Close())
+// Lock makes the lock file permit a release, in place of one that was locked
+// before. It needs no init.
+func (in Installer) Lock(release ReleaseHashes) ([]Result, error) {
+	return in.relock(release, Locked, AlreadyLocked)
 }
 
-func removeDraft(lockPath string) error {
-	path, err := filepath.EvalSymlinks(lockPath)
-	if err != nil {
-		return err
+// Unlock removes what Lock has added.
+func (in Installer) Unlock() ([]Result, error) { return in.relock(nil, Unlocked, NotLocked) }
+
+func (in Installer) relock(release ReleaseHashes, ifChanged, ifNot Outcome) ([]Result, error) {
+	if err := in.Repo.RequirePins(); err != nil {
+		return nil, err
 	}
-	return os.RemoveAll(path + draftSuffix)
+	return resultsOf(in.Repo.Pins, func(pin locate.Pin) (Outcome, error) {
+		if len(pin.Hashes) == 0 {
+			return NoHashes, nil
+		}
+		changed, err := in.lockEntry(pin).edit(func(f lockfile.File) (lockfile.File, error) {
+			return withRelease(f, pin, release[pin.Package.Provider])
+		})
+		if changed {
+			return ifChanged, err
+		}
+		return ifNot, err
+	})
+}
+
+// withRelease returns the file in which the marked hashes are those of notes.
+// The hash of the runshim that is installed here only loses its mark, so that
+// plans keep working; Install or Uninstall withdraws it later.
+func withRelease(f lockfile.File, pin locate.Pin, notes map[lockfile.Hash]string) (_ lockfile.File, err error) {
+	for _, hash := range slices.Sorted(maps.Keys(notes)) {
+		if f, err = f.With(pin.Address, hash); err != nil {
+			return f, err
+		}
+		if note := f.Note(pin.Address, hash); note != "" && !isReleaseNote(note) {
+			continue // the user's own comment
+		}
+		if f, err = f.WithNote(pin.Address, hash, notes[hash]); err != nil {
+			return f, err
+		}
+	}
+	var installed lockfile.Hash
+	if pin.Package.IsRunshim() {
+		installed, _ = pin.Package.Hash()
+	}
+	entry, _ := f.Entry(pin.Address)
+	for _, hash := range entry.Hashes {
+		if notes[hash] != "" || !isReleaseNote(f.Note(pin.Address, hash)) {
+			continue
+		}
+		if f, err = f.WithNote(pin.Address, hash, ""); err == nil && hash != installed {
+			f, err = f.Without(pin.Address, hash)
+		}
+		if err != nil {
+			return f, err
+		}
+	}
+	return f, nil
 }

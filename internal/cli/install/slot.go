@@ -10,22 +10,14 @@ import (
 	"runshim/internal/lockfile"
 )
 
-// A slot is the place of one pinned package, with a work directory outside the
-// tree that Terraform searches. A package is never edited, only renamed whole,
-// so the work directory's entries are a journal of how far a change got.
+// A slot is the place of one pinned package. A package is never edited, only
+// moved whole, so the places that hold one tell how far a change got.
 type slot struct {
-	Installer
+	mover
+	lock lockEntry
+	repo locate.Repository
 	pin  locate.Pin
-	work string
 }
-
-// The entries of a work directory.
-const (
-	partial  = "partial"  // being built or deleted; means nothing
-	incoming = "incoming" // complete; its hash may be in the lock file
-	outgoing = "outgoing" // the previous package; its hash may be in the lock file
-	origin   = "origin"   // the link that init had put in the slot
-)
 
 func (in Installer) slot(pin locate.Pin) (slot, error) {
 	for dir := filepath.Dir(pin.Package.Dir); len(dir) >= len(in.Repo.ProvidersDir()); dir = filepath.Dir(dir) {
@@ -35,83 +27,86 @@ func (in Installer) slot(pin locate.Pin) (slot, error) {
 		}
 	}
 	relative, err := filepath.Rel(in.Repo.ProvidersDir(), pin.Package.Dir)
-	return slot{in, pin, filepath.Join(in.Repo.DataDir, "runshim", relative)}, err
+	work := filepath.Join(in.Repo.DataDir, "runshim", relative)
+	return slot{mover{in.hooks, pin.Package.Dir, pin.Package.Beside().Dir, work}, in.lockEntry(pin), in.Repo, pin}, err
 }
 
-func (s slot) path(entry string) string { return filepath.Join(s.work, entry) }
+func (s slot) at(p place) locate.Package { return s.pin.Package.At(s.path(p)) }
 
-// step marks the end of a change on disk, and passes its error on.
-func (s slot) step(err error) error {
-	if err == nil && s.afterStep != nil {
-		s.afterStep()
-	}
-	return err
-}
-
-// replace swaps in the package that build creates at dir. The lock file permits
-// both packages throughout; settle then withdraws the old one.
+// replace puts the runshim package that build creates in place of the live one.
+// Upstream's own goes beside it. The lock file permits both packages throughout;
+// settle then withdraws an earlier runshim's.
 func (s slot) replace(build func(dir string) error) error {
-	steps := []func() error{
+	displaced := outgoing
+	if s.pin.Package.IsUpstream() {
+		displaced = beside
+	}
+	return s.steps(
 		func() error { return os.MkdirAll(s.work, 0o755) },
 		func() error { return build(s.path(partial)) },
-		func() error { return os.Rename(s.path(partial), s.path(incoming)) },
-		s.permitIncoming,
-		func() error { return os.Rename(s.pin.Package.Dir, s.path(outgoing)) },
-		func() error { return os.Rename(s.path(incoming), s.pin.Package.Dir) },
-	}
-	for _, do := range steps {
-		if err := s.step(do()); err != nil {
-			return fmt.Errorf("replacing the package of %s (remove the cause and run the command again): %w", s.pin, err)
-		}
-	}
-	return nil
+		func() error { return s.move(partial, incoming) },
+		func() error { _, err := s.permit(s.at(incoming)); return err },
+		func() error { return os.RemoveAll(s.path(displaced)) },
+		func() error { return s.move(live, displaced) },
+		func() error { return s.move(incoming, live) },
+	)
 }
 
-// settle ends a change, whole or interrupted: the slot holds a package, and
-// the lock file permits no package that this slot has given up.
+// restore puts what lies beside the live package in its place.
+func (s slot) restore() error {
+	return s.steps(
+		func() error { return os.MkdirAll(s.work, 0o755) },
+		func() error { return s.move(live, outgoing) },
+		func() error { return s.move(beside, live) },
+	)
+}
+
+// settle ends a change, whole or interrupted: there is a live package, and the
+// lock file permits no package that this slot has given up.
 func (s slot) settle() error {
-	if exists(s.path(outgoing)) && !exists(s.pin.Package.Dir) && exists(filepath.Dir(s.pin.Package.Dir)) {
-		if err := s.step(os.Rename(s.path(outgoing), s.pin.Package.Dir)); err != nil {
-			return err
-		}
-	}
-	if err := errors.Join(os.RemoveAll(s.path(partial)), removeDraft(s.Repo.LockPath())); err != nil {
+	if err := s.finishMoves(); err != nil {
 		return err
 	}
-	for _, entry := range []string{incoming, outgoing} {
-		if err := s.discard(s.pin.Package.At(s.path(entry))); err != nil {
+	for _, previous := range []place{outgoing, beside} {
+		if exists(s.path(previous)) && !exists(s.live) && exists(filepath.Dir(s.live)) {
+			if err := s.steps(
+				func() error { return os.MkdirAll(s.work, 0o755) },
+				func() error { return s.move(previous, live) },
+			); err != nil {
+				return err
+			}
+		}
+	}
+	if err := errors.Join(os.RemoveAll(s.path(partial)), s.lock.tidy(), s.forgetOrigin()); err != nil {
+		return err
+	}
+	for _, p := range []place{incoming, outgoing} {
+		if err := s.discard(p); err != nil {
 			return err
 		}
 	}
-	// Remove fails on a directory that is not empty, which ends the pruning.
-	for dir := s.work; dir != s.Repo.DataDir; dir = filepath.Dir(dir) {
-		if err := os.Remove(dir); err != nil && exists(dir) {
-			break
-		}
-	}
+	removeEmpty(s.work, s.repo.DataDir)
 	return nil
 }
 
-func (s slot) discard(pkg locate.Package) error {
-	if !exists(pkg.Dir) {
+// removeEmpty removes dir and its parents below top, for as long as they are empty.
+func removeEmpty(dir, top string) {
+	for ; len(dir) > len(top); dir = filepath.Dir(dir) {
+		if info, err := os.Lstat(dir); err == nil && (!info.IsDir() || os.Remove(dir) != nil) {
+			return
+		}
+	}
+}
+
+func (s slot) discard(p place) error {
+	if !exists(s.path(p)) {
 		return nil
 	}
-	if err := s.withdraw(pkg); err != nil {
-		return err
-	}
-	if err := s.step(os.Rename(pkg.Dir, s.path(partial))); err != nil {
-		return err
-	}
-	return s.step(os.RemoveAll(s.path(partial)))
-}
-
-func (s slot) permitIncoming() error {
-	pkg := s.pin.Package.At(s.path(incoming))
-	if !pkg.IsRunshim() {
-		return nil // upstream is permitted already
-	}
-	_, err := s.permit(pkg)
-	return err
+	return s.steps(
+		func() error { return s.withdraw(s.at(p)) },
+		func() error { return s.move(p, partial) },
+		func() error { return os.RemoveAll(s.path(partial)) },
+	)
 }
 
 // permit adds a package's hash to the lock file, and reports whether it was missing.
@@ -120,10 +115,11 @@ func (s slot) permit(pkg locate.Package) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return s.editLock(func(f lockfile.File) (lockfile.File, error) { return f.With(s.pin.Address, hash) })
+	return s.lock.permit(hash)
 }
 
-// withdraw removes a runshim package's hash, unless the slot holds its twin.
+// withdraw removes a runshim package's hash, unless the live package has the
+// same one, or Lock has added it for the whole team.
 func (s slot) withdraw(pkg locate.Package) error {
 	if !pkg.IsRunshim() {
 		return nil
@@ -137,11 +133,11 @@ func (s slot) withdraw(pkg locate.Package) error {
 			return err
 		}
 	}
-	_, err = s.editLock(func(f lockfile.File) (lockfile.File, error) { return f.Without(s.pin.Address, hash) })
+	_, err = s.lock.edit(func(f lockfile.File) (lockfile.File, error) {
+		if isReleaseNote(f.Note(s.pin.Address, hash)) {
+			return f, nil
+		}
+		return f.Without(s.pin.Address, hash)
+	})
 	return err
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

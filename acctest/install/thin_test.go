@@ -1,0 +1,108 @@
+package install
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"runshim/acctest/rig"
+	"runshim/acctest/tools"
+	rt "runshim/internal/repotest"
+)
+
+// size adds up the files under dir, following no link.
+func size(t *testing.T, dir string) (total int64) {
+	t.Helper()
+	rt.Must(t, filepath.Walk(dir, func(_ string, info fs.FileInfo, err error) error {
+		if err == nil {
+			total += info.Size()
+		}
+		return err
+	}))
+	return total
+}
+
+func TestAlteredUpstreamIsRefused(t *testing.T) {
+	t.Parallel()
+	r := newRepo(t, rig.Setup{}, oneService())
+	r.useArchive()
+	r.cli(0, "init")
+	r.runshim(0, "install")
+	cache := filepath.Join(r.Home, "runshim cache")
+	r.Setenv("RUNSHIM_CACHE_DIR", cache)
+	r.await("a plan to remember upstream's checksum", func() bool {
+		r.cli(0, "plan")
+		remembered, _ := os.ReadDir(filepath.Join(cache, "checksums"))
+		return len(remembered) > 0
+	})
+
+	path := filepath.Join(rt.At(t, r.Dir).Slot(rt.Google, upstream)+".upstream", "terraform-provider-google_v"+upstream)
+	before, err := os.Stat(path)
+	rt.Must(t, err)
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	rt.Must(t, err)
+	_, err = file.WriteAt([]byte("x"), 15) // padding in an ELF header, so it would still run
+	rt.Must(t, err)
+	rt.Must(t, file.Close())
+	rt.Must(t, os.Chtimes(path, time.Time{}, before.ModTime()))
+	rt.Contains(t, r.cli(1, "plan").Stderr, "checksum", "altered")
+	rt.Contains(t, r.runshim(1, "check").Stderr, "checksum")
+
+	r.runshim(0, "uninstall")
+	r.cli(0, "init")
+	r.runshim(0, "install")
+	r.cli(0, "plan")
+}
+
+func TestABundleOfTheFirstReleaseRunsAndIsUpgraded(t *testing.T) {
+	t.Parallel()
+	r := deployed(t, tools.Terraform115, oneService())
+	original, before := rt.Tree(t, r.Dir), size(t, r.Dir)
+	rt.At(t, r.Dir).InstallAsFirstRelease(rt.Google, upstream, r.otherBuild())
+	r.plansQuietly()
+
+	r.runshim(0, "install")
+	if added := size(t, r.Dir) - before; added > 30e6 {
+		t.Errorf("install has added %d bytes", added)
+	}
+	r.plansQuietly()
+	r.runshim(0, "uninstall")
+	unchanged(t, original, r.Dir)
+}
+
+// An artifact holds files in place of links, and no modes.
+func TestARootModuleCarriedAsAnArtifact(t *testing.T) {
+	t.Parallel()
+	r := deployed(t, tools.OpenTofu111, oneService())
+	r.runshim(0, "install")
+	r.cli(0, "plan", "-out=saved")
+
+	job := r.clone(t)
+	job.exec(0, "/bin/sh", "-ec", `cp -RL "$0"/.terraform "$0"/saved . && find . -type f -exec chmod 644 {} +`, r.Dir)
+	rt.Must(t, os.RemoveAll(r.Dir))
+	job.runshim(0, "install")
+	job.cli(0, "init")
+	job.exec(0, job.CLIPath, "apply", "saved")
+	job.plansQuietly()
+}
+
+func TestLockIsCommittedOnce(t *testing.T) {
+	t.Parallel()
+	r := deployed(t, tools.Terraform115, oneService())
+	release := rt.Release(t, "1.0.0", map[string]string{tools.Platform: rt.Read(t, r.binary()), "windows_386": "another platform's"})
+	r.exec(0, "/bin/sh", "-ec", `cd "$0" && tar xzf runshim_*.tar.gz`, release)
+	if result := r.exec(0, filepath.Join(release, "runshim"), "lock"); result.Stderr != "" {
+		t.Error(result.Stderr)
+	}
+	committed := r.read(lockFile)
+	rt.Contains(t, committed, "runshim 1.0.0 windows_386")
+
+	clone := r.clone(t)
+	clone.cli(0, "init")
+	clone.runshim(0, "install")
+	clone.cli(0, "init", "-lockfile=readonly")
+	clone.plansQuietly()
+	clone.lockIs(committed)
+}

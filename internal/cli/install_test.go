@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/hcl"
+
+	"runshim/internal/cli/install"
+	rt "runshim/internal/repotest"
+)
+
+func TestInstallAndUninstallSpeakOfTheGuard(t *testing.T) {
+	rt.New(t).Init(rt.Google, pinned)
+	rt.Write(t, ".runshim.hcl", `ignore { fields = ["image"] }`)
+	_, stderr := invoke(t, 0, "install")
+	rt.Contains(t, stderr, "`runshim require`")
+
+	installed(t)
+	rt.Write(t, "runshim_override.tf", "")
+	_, stderr = invoke(t, 0, "uninstall")
+	rt.Contains(t, stderr, "stop every plan", "`runshim require --remove`")
+}
+
+func TestAMirrorsNameStaysTextInWhatIsPrinted(t *testing.T) {
+	r := rt.New(t)
+	r.Init(rt.Google, pinned)
+	dir := filepath.Join(r.Home, "dir $HOME `id` it's \"${a %{b} \\")
+	report, err := publish(".", install.Mirror{Dir: dir})
+	rt.Must(t, err)
+	var config struct{ Path string }
+	rt.Must(t, hcl.Decode(&config, regexp.MustCompile(`path +=.*`).FindString(report.guide)))
+	if config.Path != dir {
+		t.Errorf("the CLI configuration names %q", config.Path)
+	}
+
+	rt.Write(t, filepath.Join(dir, rt.Mirrored, pinned, rt.Platform, "another build"), "")
+	stdout, _ := invoke(t, 0, "mirror", "--force", dir)
+	_, command, _ := strings.Cut(regexp.MustCompile(`providers lock .*`).FindString(stdout), "lock ")
+	words, err := exec.Command("/bin/sh", "-c", `printf '%s\n' `+command).Output()
+	if want := "-fs-mirror=" + dir + "\n" + rt.Mirrored + "\n"; string(words) != want || err != nil {
+		t.Errorf("a shell reads %q, %v", words, err)
+	}
+}

@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"runshim/internal/cli/inspect"
+	"runshim/internal/cli/install"
+	"runshim/internal/cli/tfcli"
+	"runshim/internal/locate"
+	"runshim/internal/lockfile"
+)
+
+func vendorCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "vendor",
+		Short: "Pack runshim into the root module, for runners that install nothing",
+		Long: `Pack runshim with the pinned upstream into terraform.d/plugins in the root
+module, and add the hash to the lock file. Commit both: a plain init then
+installs runshim, with no network and no CLI configuration, as on HCP Terraform.
+
+For another platform than this machine's, runshim comes from the release's
+archives, and upstream from a mirror that terraform providers mirror has filled.`,
+		Example: `  runshim vendor
+  terraform providers mirror -platform=linux_amd64 /tmp/providers
+  runshim vendor --platform linux_amd64 --release ~/runshim-1.2.0 --upstream-mirror /tmp/providers
+  runshim vendor --remove`,
+		Args: cobra.NoArgs,
+	}
+	flags := addBuildFlags(cmd, "those vendored already, or else this machine's")
+	mirror := cmd.Flags().String("upstream-mirror", "", "take upstream's packages from the filesystem mirror in `DIR`")
+	_ = cmd.MarkFlagDirname("upstream-mirror")
+	return perRootModule(cmd, func(_ context.Context, dir string) (changeReport, error) {
+		repo, err := locate.Open(dir)
+		if err != nil {
+			return changeReport{}, err
+		}
+		if flags.remove {
+			return unvendor(repo)
+		}
+		return vendor(repo, install.Vendoring{Platforms: flags.platforms, Program: flags.program, Mirror: fromWorkDir(cmd, *mirror)})
+	})
+}
+
+// program returns the runshim for a platform: the running one if that fits, unless the user names a release.
+func (f *buildFlags) program(platform locate.Platform) ([]byte, error) {
+	if platform == locate.ThisPlatform && f.releaseDir == "" {
+		return ownProgram()
+	}
+	release, err := f.release()
+	if err != nil {
+		return nil, err
+	}
+	return release.Program(platform)
+}
+
+func vendor(repo locate.Repository, vendoring install.Vendoring) (report changeReport, err error) {
+	if report.results, err = (install.Installer{Repo: repo}).Vendor(vendoring); err != nil || !report.has(install.Vendored) {
+		return report, err
+	}
+	var lines strings.Builder
+	var platforms []locate.Platform
+	for _, pin := range repo.Pins {
+		for _, archive := range pin.Vendored() {
+			info, err := os.Stat(archive.Path)
+			if err != nil {
+				return report, err
+			}
+			fmt.Fprintf(&lines, "  %s (%.1f MB)\n", inspect.Short(repo, archive.Path), float64(info.Size())/1e6)
+			if !slices.Contains(platforms, archive.Platform) {
+				platforms = append(platforms, archive.Platform)
+			}
+		}
+	}
+	report.notes = append(report.notes, fmt.Sprintf("Commit %s and:\n%s\n"+
+		"init takes these providers from there alone, so it works only on %s. --platform adds another.\n`runshim vendor --remove` undoes it all.",
+		lockfile.Name, &lines, locate.JoinPlatforms(platforms)))
+	if !slices.Contains(platforms, locate.ThisPlatform) {
+		report.warnings = append(report.warnings, fmt.Sprintf("init will fail in a fresh clone on this machine. To prevent that, also run `runshim vendor --platform %s`.", locate.ThisPlatform))
+	}
+	report.warnOfVendorConfig(repo)
+	report.warnOfOverrides(repo)
+	report.adviseGuard(repo)
+	return report, nil
+}
+
+// warnOfVendorConfig tells of CLI settings under which init does not simply unpack what is vendored.
+func (r *changeReport) warnOfVendorConfig(repo locate.Repository) {
+	config, err := tfcli.LoadConfig(tfcli.Pick(repo.Pins))
+	if err != nil {
+		return // the CLI reports its own configuration's faults
+	}
+	if cache := config.PluginCache(); cache != "" {
+		r.warnings = append(r.warnings, fmt.Sprintf("the plugin cache %s is set. init would unpack the vendored package there under upstream's name, and so spoil it\n"+
+			"for other root modules, or else take upstream from it without runshim. Run init here without a plugin cache.", cache))
+	}
+	if config.InstallationFile != "" {
+		r.warnings = append(r.warnings, fmt.Sprintf("init ignores terraform.d/plugins on this machine, because %s has a provider_installation block.\n"+
+			"Run `runshim install` after init here.", config.InstallationFile))
+	}
+}
+
+func unvendor(repo locate.Repository) (report changeReport, err error) {
+	report.results, err = install.Installer{Repo: repo}.Unvendor()
+	if report.has(install.Unvendored) {
+		report.warnOfUpstreamAlone(repo)
+	}
+	return report, err
+}

@@ -5,12 +5,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"runshim/internal/cli/guard"
+	"runshim/internal/cli/inspect"
 	"runshim/internal/cli/install"
 	"runshim/internal/cli/tfcli"
 	"runshim/internal/locate"
@@ -125,13 +126,10 @@ func (r *changeReport) adviseGuard(repo locate.Repository) {
 
 // warnOfUpstreamAlone says what follows from taking runshim away.
 func (r *changeReport) warnOfUpstreamAlone(repo locate.Repository) {
-	r.warnOfIgnoreLists(repo)
-	if _, err := os.Stat(filepath.Join(repo.Dir, "runshim_override.tf")); err == nil {
-		r.warnings = append(r.warnings, "the guard in runshim_override.tf will now stop every plan here. To plan with upstream alone, run `runshim require --remove`.")
+	if files := guard.Files(repo); len(files) > 0 {
+		r.warnings = append(r.warnings, fmt.Sprintf("the guard in %s now stops every plan here. To plan with upstream alone, run `runshim require --remove`.",
+			inspect.Short(repo, files[0])))
 	}
-}
-
-func (r *changeReport) warnOfIgnoreLists(repo locate.Repository) {
 	lists, _, err := ignoreLists(repo)
 	if err != nil {
 		lists = append(lists, "not all could be read: "+err.Error())

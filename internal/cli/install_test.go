@@ -20,9 +20,19 @@ func TestInstallAndUninstallSpeakOfTheGuard(t *testing.T) {
 	rt.Contains(t, stderr, "`runshim require`")
 
 	installed(t)
-	rt.Write(t, "runshim_override.tf", "")
+	if _, stderr = invoke(t, 0, "uninstall"); strings.Contains(stderr, "guard") {
+		t.Errorf("there is no guard, yet: %s", stderr)
+	}
+
+	installed(t)
+	rt.Write(t, "main.tf", `provider "google" {}`)
+	rt.Write(t, ".runshim.hcl", `ignore { fields = ["image"] }`)
+	invoke(t, 0, "require")
 	_, stderr = invoke(t, 0, "uninstall")
-	rt.Contains(t, stderr, "stop every plan", "`runshim require --remove`")
+	rt.Contains(t, stderr, "the guard in runshim_override.tf now stops every plan", "`runshim require --remove`")
+	if _, stderr = invoke(t, 0, "install"); stderr != "" {
+		t.Errorf("there is a guard, yet: %s", stderr)
+	}
 }
 
 func TestAMirrorsNameStaysTextInWhatIsPrinted(t *testing.T) {

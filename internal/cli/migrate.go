@@ -11,6 +11,7 @@ import (
 
 	"runshim/internal/cli/guard"
 	"runshim/internal/cli/migrate"
+	"runshim/internal/settings"
 )
 
 func migrateCommand() *cobra.Command {
@@ -74,15 +75,20 @@ func migrateRootModules(cmd *cobra.Command, write bool) ([]outcome[migrateReport
 
 // migrationWarnings says what else a root module needs once its entries are gone.
 func migrationWarnings(dir string) []string {
+	repo, err := openBeforeInit(dir)
+	if err != nil {
+		return []string{err.Error(), runRequire}
+	}
 	var warnings []string
-	repo, _ := openBeforeInit(dir)
 	if len(repo.Pins) == 0 {
 		warnings = append(warnings, "no lock file here pins google. If this is a child module, migrate the root modules that call it instead: only their lists count.")
 	}
 	if len(guard.Files(repo)) == 0 {
 		warnings = append(warnings, runRequire)
+	} else if _, err := guard.Check(repo); err != nil {
+		warnings = append(warnings, messages(err)...)
 	}
-	return warnings
+	return append(warnings, gitIgnoreWarnings(repo, []string{filepath.Join(repo.Dir, settings.FileName)})...)
 }
 
 type migrateReport struct {

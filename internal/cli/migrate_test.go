@@ -54,6 +54,17 @@ func TestMigrateAsksForNoGuardWhereThereIsOne(t *testing.T) {
 	}
 }
 
+func TestMigrateNamesWhatWouldLoseTheLists(t *testing.T) {
+	rt.New(t).Init(rt.Google, pinned)
+	rt.Write(t, "main.tf", withIgnoreChanges)
+	invoke(t, 0, "require")
+	rt.Write(t, "alias.tf", `provider "google" { alias = "eu" }`)
+	rt.Write(t, ".gitignore", ".*.hcl\n")
+	rt.Must(t, exec.Command("git", "init", "-q").Run())
+	_, stderr := invoke(t, 0, "migrate", "--write")
+	rt.Contains(t, stderr, "the guard misses provider google.eu: run `runshim require`", "git ignores .runshim.hcl")
+}
+
 func TestMigrateLeavesAModuleThatABrokenRootModuleCalls(t *testing.T) {
 	rt.New(t)
 	const caller = "provider \"google\" {}\nmodule \"m\" { source = \"../app\" }\n"

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"runshim/internal/cli/guard"
 	"runshim/internal/cli/override"
 	"runshim/internal/cli/tfcli"
 	"runshim/internal/locate"
@@ -105,9 +106,14 @@ func (c Comparison) sides(scratch string) (alone, wrapped side, err error) {
 		}
 		aloneDirs[pin.Address.String()], wrappedDirs[pin.Address.String()] = pkg.Inner().Dir, pkg.Dir
 	}
+	if len(guard.Files(c.repo)) > 0 {
+		// Upstream refuses the guard. With every rule off, runshim only takes that out.
+		aloneDirs = wrappedDirs
+	}
 	if alone, err = c.side(filepath.Join(dir, "upstream"), "with upstream alone", aloneDirs); err != nil {
 		return side{}, side{}, err
 	}
+	alone.env = override.Setenv(alone.env, "RUNSHIM_DISABLE", "all")
 	wrapped, err = c.side(filepath.Join(dir, "runshim"), "through runshim", wrappedDirs)
 	wrapped.env = override.Setenv(wrapped.env, "RUNSHIM_EXPLAIN", "1")
 	return alone, wrapped, err
@@ -116,6 +122,7 @@ func (c Comparison) sides(scratch string) (alone, wrapped side, err error) {
 // side returns a side whose files have names that start with stem.
 func (c Comparison) side(stem, label string, dirs map[string]string) (side, error) {
 	env, err := override.Configure(override.Environ(c.dir), stem+".tfrc", c.config, dirs)
+	env = override.Setenv(env, "RUNSHIM_REPORT", "") // which is for ordinary plans
 	return side{label: label, dir: c.dir, program: c.program, command: c.command, env: env, planFile: stem + ".plan"}, err
 }
 

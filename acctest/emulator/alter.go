@@ -50,9 +50,9 @@ func (e *Emulator) Reveal(ref Ref, changes ...Change) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	ref = ref.complete()
-	stored, ok := e.objects[ref]
-	if !ok {
-		return notFound(ref)
+	stored, err := e.load(ref)
+	if err != nil {
+		return err
 	}
 	fills := each(changes, func(c Change) Alteration { return Alteration{Fill, c.Path, c.JSON} })
 	revealed, err := alter(ref, stored.json, fills)
@@ -60,7 +60,7 @@ func (e *Emulator) Reveal(ref Ref, changes ...Change) error {
 		return err
 	}
 	stored.json, stored.revisions = revealed, stored.revisions.withLatestTemplate(ref.Kind, revealed)
-	e.objects[ref], e.alterations[ref] = stored, append(e.alterations[ref], fills...)
+	e.objects[ref.key()], e.alterations[ref] = stored, append(e.alterations[ref], fills...)
 	return nil
 }
 

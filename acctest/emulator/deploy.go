@@ -44,14 +44,16 @@ func (e *Emulator) Deploy(tool Tool, ref Ref, changes ...Change) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	ref = ref.complete()
-	stored, exists := e.objects[ref]
+	stored, err := e.load(ref)
+	if _, exists := e.objects[ref.key()]; !exists {
+		stored.json = []byte("{}")
+	} else if err != nil {
+		return err
+	}
 	n := stored.generation + 1
 	labels, known := toolLabels(tool, ref, n)
 	if !known || ref.Kind == DomainMapping {
 		return fmt.Errorf("%q is not a tool that deploys %s", tool, ref)
-	}
-	if !exists {
-		stored.json = []byte("{}")
 	}
 	d := newDraft(ref, stored.json)
 	if shapes[ref.Kind].revision != "" {

@@ -43,12 +43,13 @@ func (r Ref) complete() Ref {
 // Emulator is a running server. Its methods may be called from any goroutine.
 type Emulator struct {
 	server *httptest.Server
+	gcloud http.Handler
 	closed chan struct{}
 
 	mu            sync.Mutex
 	options       Options
-	objects       map[Ref]object
-	creations     map[Ref]int // how often an object of each name has been made
+	objects       map[Ref]object // by Ref.key
+	creations     map[Ref]int    // how often an object of each name has been made
 	alterations   map[Ref][]Alteration
 	interruptions map[Ref][]Interruption
 	requests      []Request
@@ -59,7 +60,10 @@ type Emulator struct {
 // An object is never changed once stored, so snapshots can share it.
 type object struct {
 	json       []byte
-	creation   int // 1 for the first object of its name, 2 if that was deleted and made again
+	kind       Kind    // the view that json is in: that of the last write
+	managedAs  Kind    // the view that Refs names: that of the last write not by gcloud
+	options    Options // as they were at the last write
+	creation   int     // 1 for the first object of its name, 2 if that was deleted and made again
 	generation int64
 	revisions  revisions
 	policy     []byte
@@ -72,6 +76,7 @@ func Start(options Options) *Emulator {
 		objects: map[Ref]object{}, creations: map[Ref]int{},
 		alterations: map[Ref][]Alteration{}, interruptions: map[Ref][]Interruption{},
 	}
+	e.gcloud = e.gcloudRoutes()
 	e.server = httptest.NewServer(http.HandlerFunc(e.serve))
 	return e
 }
@@ -110,15 +115,20 @@ func (e *Emulator) SetOptions(options Options) {
 func (e *Emulator) Get(ref Ref) ([]byte, bool) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	stored, ok := e.objects[ref.complete()]
-	return slices.Clone(stored.json), ok
+	stored, err := e.load(ref.complete())
+	return slices.Clone(stored.json), err == nil
 }
 
 // Refs returns every object's name, sorted.
 func (e *Emulator) Refs() []Ref {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return slices.SortedFunc(maps.Keys(e.objects), func(a, b Ref) int {
+	var refs []Ref
+	for ref, stored := range e.objects {
+		ref.Kind = stored.managedAs
+		refs = append(refs, ref)
+	}
+	return slices.SortedFunc(slices.Values(refs), func(a, b Ref) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind),
 			cmp.Compare(a.Project, b.Project), cmp.Compare(a.Location, b.Location))
 	})

@@ -71,7 +71,15 @@ var routes = []struct {
 }
 
 func (e *Emulator) serve(w http.ResponseWriter, r *http.Request) {
+	if strings.HasPrefix(r.URL.Path, GcloudPrefix) {
+		e.gcloud.ServeHTTP(w, r)
+		return
+	}
 	reply, err := e.handle(r)
+	respond(w, reply, err)
+}
+
+func respond(w http.ResponseWriter, reply []byte, err error) {
 	status := statusOf(err)
 	if err != nil {
 		refusal := &Error{status, "INTERNAL", err.Error()}
@@ -144,7 +152,7 @@ func parse(r *http.Request) (Request, error) {
 			return ""
 		}
 		request := Request{Method: r.Method, Verb: part("verb"), Body: body,
-			Ref: Ref{route.kind, part("name"), part("project"), part("location")}.complete()}
+			Ref: refInURL(route.kind, part("name"), part("project"), part("location"))}
 		isCreate := request.Method == http.MethodPost && request.Verb == ""
 		switch {
 		case isCreate != (request.Ref.Name == ""):
@@ -162,6 +170,14 @@ func parse(r *http.Request) (Request, error) {
 	return Request{}, notFound(r.URL)
 }
 
+// refInURL takes the project's number for its name, as the API does.
+func refInURL(kind Kind, name, project, location string) Ref {
+	if project == projectNumber {
+		project = Project
+	}
+	return Ref{kind, name, project, location}.complete()
+}
+
 func (e *Emulator) answer(r Request) ([]byte, error) {
 	kind := r.Ref.Kind
 	if r.Method == http.MethodGet && e.failReads {
@@ -171,12 +187,12 @@ func (e *Emulator) answer(r Request) ([]byte, error) {
 		if err := e.create(r.Ref, r.Body); err != nil {
 			return nil, err
 		}
-		return writeReply(r.Ref, e.objects[r.Ref])
+		return writeReply(r.Ref, e.objects[r.Ref.key()])
 	}
-	stored, ok := e.objects[r.Ref]
+	stored, err := e.load(r.Ref)
 	switch {
-	case !ok:
-		return nil, notFound(r.Ref)
+	case err != nil:
+		return nil, err
 	case r.Verb == "getIamPolicy" && r.Method == http.MethodGet:
 		return stored.iamPolicy(), nil
 	case r.Verb == "setIamPolicy" && r.Method == http.MethodPost:
@@ -185,13 +201,13 @@ func (e *Emulator) answer(r Request) ([]byte, error) {
 	case r.Method == http.MethodGet:
 		return stored.json, nil
 	case r.Method == http.MethodDelete:
-		delete(e.objects, r.Ref)
+		delete(e.objects, r.Ref.key())
 		return writeReply(r.Ref, stored)
 	case r.Method == http.MethodPatch && kind.isV2(), r.Method == http.MethodPut && kind == ServiceV1:
 		if err := e.store(r.Ref, r.Body); err != nil {
 			return nil, err
 		}
-		return writeReply(r.Ref, e.objects[r.Ref])
+		return writeReply(r.Ref, e.objects[r.Ref.key()])
 	}
 	return nil, &Error{http.StatusMethodNotAllowed, "UNIMPLEMENTED", fmt.Sprintf("%s does not take %s.", r.Ref, r.Method)}
 }

@@ -14,7 +14,7 @@ import (
 func (e *Emulator) IAMPolicy(ref Ref) []byte {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return e.objects[ref.complete()].iamPolicy()
+	return e.objects[ref.key()].iamPolicy()
 }
 
 func (o object) iamPolicy() []byte {
@@ -29,7 +29,7 @@ func (e *Emulator) setIAMPolicy(ref Ref, body []byte) ([]byte, error) {
 	if request.Policy == nil {
 		return nil, invalid("policy is required.")
 	}
-	stored := e.objects[ref]
+	stored := e.objects[ref.key()]
 	current := gjson.GetBytes(stored.iamPolicy(), "etag").Str
 	if sent := request.Policy.Etag; sent != "" && sent != current {
 		return nil, stale(ref, sent, current)
@@ -40,6 +40,6 @@ func (e *Emulator) setIAMPolicy(ref Ref, body []byte) ([]byte, error) {
 	if stored.policy, err = json.Marshal(request.Policy); err != nil {
 		return nil, err
 	}
-	e.objects[ref] = stored
+	e.objects[ref.key()] = stored
 	return stored.policy, nil
 }

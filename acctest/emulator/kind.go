@@ -9,14 +9,15 @@ import (
 // Kind is a type of object.
 type Kind string
 
-// The kinds. A v1 service and a v2 service are separate objects here, though
-// Cloud Run shows one service through both versions.
+// The kinds. Service and ServiceV1 are two views of one object, as in Cloud Run.
 const (
 	Service       Kind = "service"
 	Job           Kind = "job"
 	WorkerPool    Kind = "pool"
 	ServiceV1     Kind = "v1"
 	DomainMapping Kind = "mapping"
+
+	jobV1 Kind = "v1 job" // gcloud's view of a Job
 )
 
 // A shape says where a kind keeps things, as gjson paths. An empty path means that it has no such thing.
@@ -33,6 +34,7 @@ var shapes = map[Kind]shape{
 	WorkerPool:    {"", "template.", "template.", "template", "template.revision"},
 	Job:           {"", "template.", "template.template.", "template", ""},
 	ServiceV1:     {"metadata.", "spec.template.metadata.", "spec.template.spec.", "spec.template", "spec.template.metadata.name"},
+	jobV1:         {metadata: "metadata."},
 	DomainMapping: {metadata: "metadata."},
 }
 
@@ -47,7 +49,10 @@ var shapes = map[Kind]shape{
 //
 // Any other path is returned as it is.
 func (k Kind) Path(path string) string {
-	s := shapes[k]
+	s, ok := shapes[k]
+	if !ok {
+		return path
+	}
 	head, rest, _ := strings.Cut(path, ".")
 	switch head {
 	case "containers", "volumes":

@@ -8,8 +8,9 @@ import (
 )
 
 var (
-	apiV2 = emulator.Ref{Kind: emulator.Service, Name: "api"}
-	apiV1 = emulator.Ref{Kind: emulator.ServiceV1, Name: "api"}
+	apiV2  = emulator.Ref{Kind: emulator.Service, Name: "api"}
+	apiV1  = emulator.Ref{Kind: emulator.ServiceV1, Name: "api"}
+	apiJob = emulator.Ref{Kind: emulator.Job, Name: "api"}
 )
 
 // with starts an emulator that holds one object.

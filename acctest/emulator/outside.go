@@ -37,9 +37,9 @@ func (e *Emulator) Edit(ref Ref, changes ...Change) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	ref = ref.complete()
-	stored, ok := e.objects[ref]
-	if !ok {
-		return notFound(ref)
+	stored, err := e.load(ref)
+	if err != nil {
+		return err
 	}
 	d := newDraft(ref, stored.json)
 	s := shapes[ref.Kind]
@@ -57,11 +57,11 @@ func (e *Emulator) Recreate(ref Ref, changes ...Change) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	ref = ref.complete()
-	stored, ok := e.objects[ref]
-	if !ok {
-		return notFound(ref)
+	stored, err := e.load(ref)
+	if err != nil {
+		return err
 	}
-	delete(e.objects, ref)
+	delete(e.objects, ref.key())
 	d := newDraft(ref, stored.json)
 	d.apply(changes)
 	return e.commit(d)
@@ -72,17 +72,23 @@ func (e *Emulator) commit(d *draft) error {
 	if d.err != nil {
 		return fmt.Errorf("editing %s: %w", d.ref, d.err)
 	}
-	stage := d.ref.Kind.Path("stage")
-	if d.get(stage).Str == "BETA" && gjson.GetBytes(e.objects[d.ref].json, stage).Str == "BETA" {
-		d.set(stage, "ALPHA")
+	if stored, err := e.load(d.ref); err == nil && gjson.GetBytes(stored.json, d.ref.Kind.Path("stage")).Str == "BETA" {
+		d.keepStage()
 	}
-	if _, ok := e.objects[d.ref]; !ok {
+	if _, ok := e.objects[d.ref.key()]; !ok {
 		return e.create(d.ref, d.json)
 	}
 	return e.store(d.ref, d.json)
 }
 
-// A draft is an object being edited. Its first error sticks.
+// keepStage asks for the launch stage that comes back as the one in the draft.
+func (d *draft) keepStage() {
+	if d.get("stage").Str == "BETA" {
+		d.set("stage", "ALPHA")
+	}
+}
+
+// A draft is an object being edited. Its first error sticks. Without a ref, its paths are plain gjson paths.
 type draft struct {
 	ref  Ref
 	json []byte
@@ -91,7 +97,7 @@ type draft struct {
 
 func newDraft(ref Ref, body []byte) *draft {
 	d := &draft{ref: ref, json: slices.Clone(body)}
-	if types, ok := map[Kind][2]string{ServiceV1: {serviceGroup, "Service"}, DomainMapping: {mappingGroup, "DomainMapping"}}[ref.Kind]; ok {
+	if types, ok := map[Kind][2]string{ServiceV1: {serviceGroup, "Service"}, jobV1: {jobGroup, "Job"}, DomainMapping: {mappingGroup, "DomainMapping"}}[ref.Kind]; ok {
 		d.set("apiVersion", types[0])
 		d.set("kind", types[1])
 		d.set("metadata.name", ref.Name)

@@ -31,6 +31,9 @@ func (r revisions) nextName(ref Ref) string { return fmt.Sprintf("%s-%05d-rev", 
 // revise returns the revisions after a write of a template, given as JSON. An
 // unchanged template makes no new revision, and a name serves one template only.
 func (w write) revise(name string, sent []byte) (revisions, error) {
+	if w.isView {
+		return w.previous.revisions, nil
+	}
 	object, err := sjson.SetRawBytes(nil, shapes[w.ref.Kind].template, sent)
 	if err != nil {
 		return nil, err

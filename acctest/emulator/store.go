@@ -14,6 +14,7 @@ type write struct {
 	ref         Ref
 	previous    object // on creation, it has only its creation number
 	alterations []Alteration
+	isView      bool // it only shows the last write through the other version, and makes no revision
 }
 
 func (w write) generation() int64 { return w.previous.generation + 1 }
@@ -25,8 +26,11 @@ var created = time.Date(2025, time.January, 1, 0, 0, 0, 0, time.UTC)
 
 func (w write) uid() string { return fmt.Sprintf("uid-%s-%d", w.ref.Name, w.previous.creation) }
 
-func (w write) url() string {
-	return fmt.Sprintf("https://%s-%s.%s.run.app", w.ref.Name, projectNumber, w.ref.Location)
+// url is a service's main address. Its middle stands for a hash of the project.
+func (w write) url() string { return fmt.Sprintf("https://%s-h4sh-uc.a.run.app", w.ref.Name) }
+
+func (w write) urls() []string {
+	return []string{fmt.Sprintf("https://%s-%s.%s.run.app", w.ref.Name, projectNumber, w.ref.Location), w.url()}
 }
 
 // version is an etag or a resource version.
@@ -54,7 +58,7 @@ func (e *Emulator) create(ref Ref, body []byte) error {
 	if !pattern.MatchString(ref.Name) {
 		return invalid("%s is not validly named.", ref)
 	}
-	if _, ok := e.objects[ref]; ok {
+	if _, ok := e.objects[ref.key()]; ok {
 		return alreadyExists("%s already exists.", ref)
 	}
 	return e.store(ref, body)
@@ -62,29 +66,44 @@ func (e *Emulator) create(ref Ref, body []byte) error {
 
 // store replaces the whole object: what the body leaves out is gone.
 func (e *Emulator) store(ref Ref, body []byte) error {
-	previous, exists := e.objects[ref]
-	if !exists {
-		previous.creation = e.creations[ref] + 1
+	previous, err := e.load(ref)
+	if _, exists := e.objects[ref.key()]; !exists {
+		previous.creation = e.creations[ref.key()] + 1
+	} else if err != nil {
+		return err
 	}
-	w := write{e.options, ref, previous, e.alterations[ref]}
+	w := write{Options: e.options, ref: ref, previous: previous, alterations: e.alterations[ref]}
+	next := object{kind: ref.Kind, managedAs: ref.Kind, options: e.options, creation: previous.creation, generation: w.generation(), policy: previous.policy}
+	if next.json, next.revisions, err = w.admit(body); err != nil {
+		return err
+	}
+	e.objects[ref.key()] = next
+	e.creations[ref.key()] = max(e.creations[ref.key()], next.creation)
+	return nil
+}
+
+// admit returns what is stored for a body, and the revisions that then exist.
+func (w write) admit(body []byte) ([]byte, revisions, error) {
 	admit, ok := map[Kind]func([]byte) ([]byte, revisions, error){
 		Service:       w.service,
 		Job:           w.job,
 		WorkerPool:    w.workerPool,
 		ServiceV1:     w.serviceV1,
+		jobV1:         w.jobV1,
 		DomainMapping: w.domainMapping,
-	}[ref.Kind]
+	}[w.ref.Kind]
 	if !ok {
-		return invalid("%q is not a kind of object.", ref.Kind)
+		return nil, nil, invalid("%q is not a kind of object.", w.ref.Kind)
 	}
 	stored, revisions, err := admit(body)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	if stored, err = alter(ref, stored, w.alterations); err != nil {
-		return err
-	}
-	e.objects[ref] = object{stored, previous.creation, w.generation(), revisions, previous.policy}
-	e.creations[ref] = max(e.creations[ref], previous.creation)
-	return nil
+	stored, err = alter(w.ref, stored, w.alterations)
+	return stored, revisions, err
+}
+
+func (e *Emulator) read(ref Ref) ([]byte, error) {
+	stored, err := e.load(ref)
+	return stored.json, err
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"strings"
 	"time"
 
 	run "google.golang.org/api/run/v1"
@@ -35,13 +36,13 @@ func (w write) admitMetadata(m *run.ObjectMeta, group, collection string) error 
 	switch {
 	case m == nil || m.Name != w.ref.Name:
 		return invalid("metadata.name must be %q.", w.ref.Name)
-	case m.Namespace != "" && m.Namespace != w.ref.Project:
+	case m.Namespace != "" && m.Namespace != w.ref.Project && m.Namespace != projectNumber:
 		return invalid("metadata.namespace must be %q.", w.ref.Project)
 	}
 	if err := w.checkVersion(m.ResourceVersion); err != nil {
 		return err
 	}
-	m.Namespace, m.Uid, m.Generation, m.ResourceVersion = w.ref.Project, w.uid(), w.generation(), w.version(w.generation())
+	m.Namespace, m.Uid, m.Generation, m.ResourceVersion = projectNumber, w.uid(), w.generation(), w.version(w.generation())
 	m.CreationTimestamp = created.Format(time.RFC3339)
 	m.SelfLink = fmt.Sprintf("/apis/%s/namespaces/%s/%s/%s", group, projectNumber, collection, m.Name)
 	m.Labels = with(m.Labels, map[string]string{"cloud.googleapis.com/location": w.ref.Location})
@@ -49,11 +50,13 @@ func (w write) admitMetadata(m *run.ObjectMeta, group, collection string) error 
 	if w.Year2020 {
 		return nil
 	}
-	ingress := cmp.Or(m.Annotations["run.googleapis.com/ingress"], "all")
-	m.Annotations["run.googleapis.com/ingress"] = ingress
-	m.Annotations["run.googleapis.com/ingress-status"] = ingress
+	if w.ref.Kind != jobV1 {
+		ingress := cmp.Or(m.Annotations["run.googleapis.com/ingress"], "all")
+		m.Annotations["run.googleapis.com/ingress"] = ingress
+		m.Annotations["run.googleapis.com/ingress-status"] = ingress
+		m.Annotations["run.googleapis.com/urls"] = "[" + strings.Join(each(w.urls(), Quote), ",") + "]"
+	}
 	m.Annotations["run.googleapis.com/operation-id"] = fmt.Sprintf("operation-%d", w.generation())
-	m.Annotations["run.googleapis.com/urls"] = fmt.Sprintf("[%q]", w.url())
 	m.Labels["run.googleapis.com/lastUpdatedTime"] = w.now().Format(time.RFC3339)
 	if w.ZoneKeys {
 		m.Labels["run.googleapis.com/satisfiesPzs"] = "true"
@@ -61,6 +64,9 @@ func (w write) admitMetadata(m *run.ObjectMeta, group, collection string) error 
 	return nil
 }
 
-func readyV1() []*run.GoogleCloudRunV1Condition {
-	return []*run.GoogleCloudRunV1Condition{{Type: "Ready", Status: "True"}}
+// readyV1 returns the condition Ready and others, all true.
+func (w write) readyV1(others ...string) []*run.GoogleCloudRunV1Condition {
+	return each(append([]string{"Ready"}, others...), func(name string) *run.GoogleCloudRunV1Condition {
+		return &run.GoogleCloudRunV1Condition{Type: name, Status: "True", LastTransitionTime: w.now().Format(time.RFC3339)}
+	})
 }

@@ -22,7 +22,7 @@ func (w write) domainMapping(body []byte) ([]byte, revisions, error) {
 	}
 	m.Metadata.Labels["run.googleapis.com/overrideAt"] = w.now().Format(time.RFC3339)
 	m.Status = &run.DomainMappingStatus{
-		Conditions:         readyV1(),
+		Conditions:         w.readyV1(),
 		MappedRouteName:    m.Spec.RouteName,
 		ObservedGeneration: w.generation(),
 		ResourceRecords:    []*run.ResourceRecord{{Name: "www", Type: "CNAME", Rrdata: "ghs.googlehosted.com."}},

@@ -35,7 +35,10 @@ func (w write) serviceV1(body []byte) ([]byte, revisions, error) {
 	if err := w.fillTemplateV1(t); err != nil {
 		return nil, nil, err
 	}
-	w.fillAnnotationsV1(s.Metadata.Annotations)
+	matureStageV1(s.Metadata.Annotations)
+	if maximum, _ := w.defaultMaximums(); maximum > 0 {
+		s.Metadata.Annotations = with(map[string]string{serviceMaximumKey: fmt.Sprint(maximum)}, s.Metadata.Annotations)
+	}
 	template, err := json.Marshal(t)
 	if err != nil {
 		return nil, nil, err
@@ -52,7 +55,8 @@ func (w write) serviceV1(body []byte) ([]byte, revisions, error) {
 		return nil, nil, err
 	}
 	s.Status = &run.ServiceStatus{
-		Conditions:                readyV1(),
+		Conditions:                w.readyV1("ConfigurationsReady", "RoutesReady"),
+		Address:                   &run.Addressable{Url: w.url()},
 		LatestCreatedRevisionName: revisions.latest(),
 		LatestReadyRevisionName:   revisions.latest(),
 		ObservedGeneration:        w.generation(),
@@ -114,15 +118,12 @@ func fillProbeV1(p *run.Probe, ports []*run.ContainerPort) {
 	}
 }
 
-// fillAnnotationsV1 settles a service's own annotations.
-func (w write) fillAnnotationsV1(annotations map[string]string) {
+// matureStageV1 is matureStage for v1, which leaves GA out.
+func matureStageV1(annotations map[string]string) {
 	if annotations[launchStageKey] == "ALPHA" {
 		annotations[launchStageKey] = "BETA"
 	} else {
 		delete(annotations, launchStageKey)
-	}
-	if maximum, _ := w.defaultMaximums(); maximum > 0 {
-		annotations[serviceMaximumKey] = cmp.Or(annotations[serviceMaximumKey], fmt.Sprint(maximum))
 	}
 }
 
@@ -143,7 +144,10 @@ func (w write) fillTemplateV1(t *run.RevisionTemplate) error {
 	port.Name, port.ContainerPort = cmp.Or(port.Name, defaultPortName), cmp.Or(port.ContainerPort, defaultPort)
 
 	t.Metadata = cmp.Or(t.Metadata, &run.ObjectMeta{})
-	defaults := map[string]string{"run.googleapis.com/sandbox": "gvisor"}
+	defaults := map[string]string{}
+	if w.Year2020 {
+		defaults["run.googleapis.com/sandbox"] = "gvisor"
+	}
 	if _, maximum := w.defaultMaximums(); maximum > 0 {
 		defaults[templateMaximumKey] = fmt.Sprint(maximum)
 	}

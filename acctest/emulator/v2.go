@@ -13,6 +13,7 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/known/timestamppb"
 )
 
 var v2Names = map[Kind]struct{ collection, message string }{
@@ -165,6 +166,6 @@ func fillProbe(p *runpb.Probe, ports []*runpb.ContainerPort) {
 	}
 }
 
-func readyV2() *runpb.Condition {
-	return &runpb.Condition{Type: "Ready", State: runpb.Condition_CONDITION_SUCCEEDED}
+func (w write) succeeded(condition string) *runpb.Condition {
+	return &runpb.Condition{Type: condition, State: runpb.Condition_CONDITION_SUCCEEDED, LastTransitionTime: timestamppb.New(w.now())}
 }

@@ -30,7 +30,8 @@ func (w write) job(body []byte) ([]byte, revisions, error) {
 	j.Name, j.Uid, j.Etag = w.fullName(), w.uid(), w.version(w.generation())
 	j.Generation, j.ObservedGeneration = w.generation(), w.generation()
 	j.CreateTime, j.UpdateTime = timestamppb.New(created), timestamppb.New(w.now())
-	j.Creator, j.LastModifier, j.TerminalCondition = caller, caller, readyV2()
+	j.Creator, j.LastModifier, j.TerminalCondition = caller, caller, w.succeeded("Ready")
+	j.LatestCreatedExecution = &runpb.ExecutionReference{}
 	stored, err := w.encodeV2(j)
 	return stored, nil, err
 }

@@ -45,10 +45,11 @@ func (w write) service(body []byte) ([]byte, revisions, error) {
 	s.Name, s.Uid, s.Etag = w.fullName(), w.uid(), w.version(w.generation())
 	s.Generation, s.ObservedGeneration = w.generation(), w.generation()
 	s.CreateTime, s.UpdateTime = timestamppb.New(created), timestamppb.New(w.now())
-	s.Creator, s.LastModifier, s.TerminalCondition = caller, caller, readyV2()
+	s.Creator, s.LastModifier, s.TerminalCondition = caller, caller, w.succeeded("Ready")
+	s.Conditions = each([]string{"RoutesReady", "ConfigurationsReady"}, w.succeeded)
 	s.LatestCreatedRevision = s.Name + "/revisions/" + revisions.latest()
 	s.LatestReadyRevision = s.LatestCreatedRevision
-	s.Uri, s.Urls = w.url(), []string{w.url()}
+	s.Uri, s.Urls = w.url(), w.urls()
 	stored, err := w.encodeV2(s)
 	return stored, revisions, err
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"runshim/acctest/emulator"
+	"runshim/acctest/gcloud"
 	"runshim/acctest/plantext"
 	"runshim/acctest/rig"
 	"runshim/acctest/tools"
@@ -17,10 +18,11 @@ import (
 // A session is one run of a scenario.
 type session struct {
 	*rig.Workspace
-	ctx   context.Context
-	kinds []string // the resources of testdata/kinds in use
-	saved snapshot
-	modes emulator.Options
+	ctx        context.Context
+	realGcloud gcloud.Gcloud
+	kinds      []string // the resources of testdata/kinds in use
+	saved      snapshot
+	modes      emulator.Options
 
 	interruptions []chan error // one for each write that next-write waits for, to hold its outcome
 
@@ -39,7 +41,7 @@ func startSession(ctx context.Context, r *rig.Rig, setup rig.Setup, env *testscr
 	if err != nil {
 		return err
 	}
-	s := &session{Workspace: w, ctx: ctx}
+	s := &session{Workspace: w, ctx: ctx, realGcloud: gcloud.Gcloud{Tools: r.Tools, Emulator: w.Emulator, Home: w.Home}}
 	env.Values[sessionKey{}] = s
 	env.Setenv("PACKAGE", filepath.Join(".terraform", "providers", w.Registry(), "hashicorp", "google", setup.Upstream, tools.Platform))
 	env.Defer(w.Close)
@@ -86,6 +88,7 @@ func commands() map[string]func(*testscript.TestScript, bool, []string) {
 		"next-write": {step.nextWrite, 2, plain},
 		"create":     {step.create, 2, plain},
 		"deploy":     {step.deploy, 2, plain},
+		"gcloud":     {step.gcloud, 1, plain},
 		"edit":       {step.edit, 2, plain},
 
 		"empty":    {step.empty, 0, plain},

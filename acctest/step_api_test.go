@@ -1,6 +1,7 @@
 package acctest
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -50,15 +51,21 @@ func (s step) changes(args []string) []emulator.Change {
 	return changes
 }
 
-// expect checks PATH=VALUE in an object. A list's entries are joined by commas, and an absent value is empty.
+// expect checks PATH=VALUE or PATH~=REGEXP in an object. A list's entries are joined by commas, and an absent value is empty.
 func (s step) expect(ref emulator.Ref, object []byte, args []string) {
 	for _, arg := range args {
 		path, want := s.cut(arg)
+		path, isPattern := strings.CutSuffix(path, "~")
+		if !isPattern {
+			want = regexp.QuoteMeta(want)
+		}
+		pattern, err := regexp.Compile("^(?s:" + want + ")$")
+		s.Check(err)
 		var got []string
 		for _, entry := range gjson.GetBytes(object, ref.Kind.Path(path)).Array() {
 			got = append(got, entry.String())
 		}
-		if got := strings.Join(got, ","); got != want {
+		if got := strings.Join(got, ","); !pattern.MatchString(got) {
 			s.Fatalf("%s has %s=%s, want %s:\n%s", ref, path, got, arg, object)
 		}
 	}

@@ -40,21 +40,24 @@ func (s step) create(args []string) {
 
 func (s step) deploy(args []string) {
 	for _, ref := range s.refs(args[1]) {
-		s.Check(s.writeAs(args[0], ref, s.changes(args[2:])))
+		s.Check(s.writer(args[0], args[2:])(ref))
 	}
 }
 
 func (s step) edit(args []string) { s.deploy(append([]string{"edit"}, args...)) }
 
-// writeAs changes an object as a deploy tool does or, for "edit", without marks.
-func (s *session) writeAs(tool string, ref emulator.Ref, changes []emulator.Change) error {
-	switch tool {
-	case "edit":
-		return s.Emulator.Edit(ref, changes...)
-	case "gcloud":
-		return s.Emulator.Deploy(emulator.Gcloud, ref, changes...)
+// writer returns a function that changes an object as a deploy tool does or, for "edit", without marks.
+func (s step) writer(tool string, args []string) func(emulator.Ref) error {
+	if tool == "gcloud" {
+		return s.gcloudWriter(args)
 	}
-	return s.Emulator.Deploy(emulator.Tool(tool), ref, changes...)
+	changes := s.changes(args)
+	return func(ref emulator.Ref) error {
+		if tool == "edit" {
+			return s.Emulator.Edit(ref, changes...)
+		}
+		return s.Emulator.Deploy(emulator.Tool(tool), ref, changes...)
+	}
 }
 
 func (s step) recreate(args []string) {
@@ -90,16 +93,14 @@ func (s step) nextWrite(args []string) {
 	if status == http.StatusOK {
 		status = 0
 	}
-	changes := s.changes(args[min(3, len(args)):])
+	write := func(emulator.Ref) error { return nil }
+	if len(args) > 2 {
+		write = s.writer(args[2], args[3:])
+	}
 	for _, ref := range s.refs(args[0]) {
 		outcome := make(chan error, 1)
 		s.interruptions = append(s.interruptions, outcome)
-		s.Emulator.InterruptNextWrite(ref, emulator.Interruption{Status: status, Then: func() {
-			if len(args) > 2 {
-				outcome <- s.writeAs(args[2], ref, changes)
-			}
-			close(outcome)
-		}})
+		s.Emulator.InterruptNextWrite(ref, emulator.Interruption{Status: status, Then: func() { outcome <- write(ref) }})
 	}
 }
 

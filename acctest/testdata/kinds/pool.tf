@@ -50,7 +50,7 @@ resource "google_cloud_run_v2_worker_pool" "pool" {
           for_each = containers.value.mounts
           content {
             name       = volume_mounts.value
-            mount_path = "/${volume_mounts.value}"
+            mount_path = lookup(var.mount_paths, volume_mounts.value, "/${volume_mounts.value}")
           }
         }
       }

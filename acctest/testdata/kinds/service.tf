@@ -65,7 +65,7 @@ resource "google_cloud_run_v2_service" "service" {
           for_each = containers.value.mounts
           content {
             name       = volume_mounts.value
-            mount_path = "/${volume_mounts.value}"
+            mount_path = lookup(var.mount_paths, volume_mounts.value, "/${volume_mounts.value}")
           }
         }
       }

@@ -66,7 +66,7 @@ resource "google_cloud_run_service" "v1" {
             for_each = containers.value.mounts
             content {
               name       = volume_mounts.value
-              mount_path = "/${volume_mounts.value}"
+              mount_path = lookup(var.mount_paths, volume_mounts.value, "/${volume_mounts.value}")
             }
           }
         }

@@ -61,6 +61,12 @@ variable "mounts" {
   default     = null
 }
 
+variable "mount_paths" {
+  description = "Where a volume is mounted, if not at /NAME."
+  type        = map(string)
+  default     = {}
+}
+
 variable "sidecar" {
   type = object({
     name   = optional(string, "proxy")

@@ -47,6 +47,7 @@ func TestWrongUsageExits2(t *testing.T) {
 		"compare -recursive tofu -chdir=a plan": "leave out the plan command's -chdir",
 		"-chdir":                                "needs an argument",
 		"run":                                   "name the command",
+		"completion csh":                        "unknown command",
 		"mirror a b":                            "at most 1",
 		"compare -- terraform apply":            "plan command",
 		"compare -- -var=a=b":                   "plan command",

@@ -20,6 +20,8 @@ func addCompletion(root *cobra.Command) {
 	}
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		// cobra checks arguments only where there is something to run.
+		completion.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 		completion.Example = `  source <(runshim completion bash)
   runshim completion fish > ~/.config/fish/completions/runshim.fish`
 	}

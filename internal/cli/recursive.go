@@ -38,7 +38,8 @@ func isRecursive(cmd *cobra.Command) bool {
 
 var errInterrupted = errors.New("interrupted before it started")
 
-// runRecursively returns the outcomes in the order of their paths.
+// runRecursively returns the outcomes in the order of their paths. A root module
+// inside another one starts when that one has finished.
 func runRecursively[R report](cmd *cobra.Command, work job[R]) ([]outcome[R], error) {
 	paths, err := findRootModules(cmd)
 	if err != nil {
@@ -49,8 +50,16 @@ func runRecursively[R report](cmd *cobra.Command, work job[R]) ([]outcome[R], er
 	var group errgroup.Group
 	// Jobs wait for disks and APIs, and a plan takes hundreds of megabytes.
 	group.SetLimit(min(max(runtime.GOMAXPROCS(0), 4), 8))
+	finished := map[string]chan struct{}{}
 	for i, path := range paths {
+		// A job may write a settings file that the root modules below it then find.
+		enclosing, done := nearestAbove(finished, path), make(chan struct{})
+		finished[path] = done
 		group.Go(func() error {
+			defer close(done)
+			if enclosing != nil {
+				<-enclosing
+			}
 			o := outcome[R]{Path: filepath.ToSlash(path), Err: errInterrupted}
 			if cmd.Context().Err() == nil {
 				o.Report, o.Err = work(cmd.Context(), filepath.Join(workDir(cmd), path))
@@ -61,6 +70,16 @@ func runRecursively[R report](cmd *cobra.Command, work job[R]) ([]outcome[R], er
 		})
 	}
 	return outcomes, group.Wait()
+}
+
+// nearestAbove returns the entry of the nearest directory above a relative path, or nil.
+func nearestAbove(byPath map[string]chan struct{}, path string) chan struct{} {
+	for path != "." {
+		if path = filepath.Dir(path); byPath[path] != nil {
+			return byPath[path]
+		}
+	}
+	return nil
 }
 
 // findRootModules returns paths from the command's directory, and names what it skips.

@@ -8,7 +8,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/spf13/cobra"
@@ -64,6 +66,31 @@ func TestRecursivePrintsInOrderAndOutlastsAFailure(t *testing.T) {
 		"Warning: a: mind envs/a\n  and this\nError: b: broken\nWarning: c d: mind envs/c d\n  and this\n"
 	if diff := cmp.Diff(want, stdout+stderr); diff != "" || !errors.Is(err, exitStatus(1)) {
 		t.Errorf("%v (-want +got):\n%s", err, diff)
+	}
+}
+
+func TestRecursiveFinishesARootModuleBeforeThoseInsideIt(t *testing.T) {
+	rt.New(t)
+	writeRootModules(t, "envs/a", "envs/a/deep/inner", "envs/b")
+	laterFinished := make(chan struct{})
+	var outerFinished atomic.Bool
+	_, stderr, err := runInEnvs(t.Context(), func(_ context.Context, dir string) (lineReport, error) {
+		switch filepath.Base(dir) {
+		case "a":
+			<-laterFinished
+			time.Sleep(50 * time.Millisecond) // for a job that starts too early to show itself
+			outerFinished.Store(true)
+		case "b":
+			close(laterFinished)
+		default:
+			if !outerFinished.Load() {
+				return "", errors.New("started too early")
+			}
+		}
+		return "", nil
+	})
+	if err != nil {
+		t.Error(stderr)
 	}
 }
 

@@ -66,9 +66,13 @@ func checkPlanCommand(cmd *cobra.Command, args []string) error {
 // A compareReport has no comparison where a plan failed.
 type compareReport struct{ *compare.Report }
 
-func (r compareReport) Print(stdout, _ io.Writer) {
-	if r.Report != nil {
-		_, _ = io.WriteString(stdout, r.String())
+func (r compareReport) Print(stdout, stderr io.Writer) {
+	if r.Report == nil {
+		return
+	}
+	_, _ = io.WriteString(stdout, r.String())
+	for _, warning := range r.Warnings {
+		_, _ = fmt.Fprintf(stderr, "\nWarning: %s: %s\n", warning.Address, warning.Text)
 	}
 }
 

@@ -12,6 +12,7 @@ type Combined struct {
 type RootModule struct {
 	Path      string     `json:"path"`
 	Resources []Resource `json:"resources,omitzero"`
+	Warnings  []Warning  `json:"warnings,omitempty"`
 	Total     *Total     `json:"total,omitzero"`
 	Error     string     `json:"error,omitzero"`
 }
@@ -23,7 +24,7 @@ func (c *Combined) Add(path string, report *Report, err error) {
 		c.RootModules = append(c.RootModules, RootModule{Path: path, Error: err.Error()})
 		return
 	}
-	c.RootModules = append(c.RootModules, RootModule{Path: path, Resources: report.Resources, Total: &report.Total})
+	c.RootModules = append(c.RootModules, RootModule{Path: path, Resources: report.Resources, Warnings: report.Warnings, Total: &report.Total})
 	for _, resource := range report.Resources {
 		c.Total.add(resource)
 	}

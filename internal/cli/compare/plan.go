@@ -3,13 +3,39 @@ package compare
 import (
 	"encoding/json"
 	"slices"
+	"strings"
+
+	"runshim/normalize/explain"
 )
 
 // plan is the part of `show -json` that a comparison needs.
 type plan struct {
 	Changes []resourceChange `json:"resource_changes"`
 
-	rules map[string][]string // that fired, by resource address
+	rules      map[string][]string // that fired, by resource address
+	recordOnly map[string]bool     // by resource address
+	warnings   []Warning
+}
+
+// runshim's own warnings are known by how their summaries start.
+const (
+	warningPrefix    = "runshim "
+	recordOnlyPrefix = "runshim only saves its record"
+)
+
+func newPlan() plan { return plan{rules: map[string][]string{}, recordOnly: map[string]bool{}} }
+
+// note keeps what one of runshim's warnings says of a resource. It drops the
+// summary, which holds the resource's name.
+func (p *plan) note(d diagnostic) {
+	switch rules := explain.Rules(d.Summary, d.Detail); {
+	case rules != nil:
+		p.rules[d.Address] = append(p.rules[d.Address], rules...)
+	case strings.HasPrefix(d.Summary, recordOnlyPrefix):
+		p.recordOnly[d.Address] = true
+	case strings.HasPrefix(d.Summary, warningPrefix) && d.Address != "":
+		p.warnings = append(p.warnings, Warning{d.Address, d.Detail})
+	}
 }
 
 type resourceChange struct {

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 )
@@ -10,8 +11,15 @@ const formatVersion = "1.0"
 // Report is the result of a comparison, and the document that --json prints.
 type Report struct {
 	FormatVersion string     `json:"format_version"`
-	Resources     []Resource `json:"resources"` // those that change on either side, by address
+	Resources     []Resource `json:"resources"`          // those with an action on either side, by address
+	Warnings      []Warning  `json:"warnings,omitempty"` // by address
 	Total         Total      `json:"total"`
+}
+
+// Warning is one that runshim gave on a resource while it planned.
+type Warning struct {
+	Address string `json:"address"`
+	Text    string `json:"text"`
 }
 
 // Resource is one resource on both sides.
@@ -28,6 +36,16 @@ type Resource struct {
 type Planned struct {
 	Action  Action `json:"action"`
 	Changes int    `json:"changes,omitempty"` // of an update
+	// RecordOnly marks an update that saves runshim's record and writes nothing to the API.
+	RecordOnly bool `json:"record_only,omitempty"`
+}
+
+// effect is what the plan does to the live object.
+func (p Planned) effect() Action {
+	if p.RecordOnly {
+		return NoOp
+	}
+	return p.Action
 }
 
 // Verdict says what runshim does to a resource's plan.
@@ -43,12 +61,13 @@ const (
 
 // Total counts resources.
 type Total struct {
-	Upstream  int `json:"upstream"` // that change with upstream alone
-	Runshim   int `json:"runshim"`  // that change through runshim
-	Gone      int `json:"gone"`
-	Smaller   int `json:"smaller"`
-	Same      int `json:"same"`
-	Different int `json:"different"`
+	Upstream   int `json:"upstream"` // that change with upstream alone
+	Runshim    int `json:"runshim"`  // that change through runshim
+	Gone       int `json:"gone"`
+	Smaller    int `json:"smaller"`
+	Same       int `json:"same"`
+	Different  int `json:"different"`
+	RecordOnly int `json:"record_only,omitempty"`
 }
 
 func newReport(alone, wrapped plan, known schemas) Report {
@@ -63,8 +82,9 @@ func newReport(alone, wrapped plan, known schemas) Report {
 		}
 	}
 	report := Report{FormatVersion: formatVersion, Resources: []Resource{}}
+	report.Warnings = slices.SortedStableFunc(slices.Values(wrapped.warnings), func(a, b Warning) int { return cmp.Compare(a.Address, b.Address) })
 	for _, key := range slices.Sorted(maps.Keys(pairs)) {
-		resource := newResource(key, pairs[key][0], pairs[key][1], known)
+		resource := newResource(key, pairs[key][0], pairs[key][1], wrapped.recordOnly[key], known)
 		resource.Rules = append([]string{}, slices.Compact(slices.Sorted(slices.Values(wrapped.rules[key])))...)
 		report.Resources = append(report.Resources, resource)
 		report.Total.add(resource)
@@ -72,12 +92,17 @@ func newReport(alone, wrapped plan, known schemas) Report {
 	return report
 }
 
-func newResource(address string, alone, wrapped resourceChange, known schemas) Resource {
+func newResource(address string, alone, wrapped resourceChange, savesRecord bool, known schemas) Resource {
 	before, after := updateTally(alone, known), updateTally(wrapped, known)
+	// The provider warns before Terraform decides to replace the resource after all.
+	recordOnly := savesRecord && wrapped.action() == Update
+	if recordOnly {
+		after = nil
+	}
 	r := Resource{
 		Address:  address,
-		Upstream: Planned{alone.action(), before.total()},
-		Runshim:  Planned{wrapped.action(), after.total()},
+		Upstream: Planned{Action: alone.action(), Changes: before.total()},
+		Runshim:  Planned{wrapped.action(), after.total(), recordOnly},
 		Verdict:  Different,
 		Vanished: []string{},
 	}
@@ -85,10 +110,10 @@ func newResource(address string, alone, wrapped resourceChange, known schemas) R
 		r.Vanished = append(r.Vanished, before.beyond(after)...)
 	}
 	switch {
-	case r.Runshim.Action == NoOp:
-		r.Verdict = Gone
-	case r.Upstream.Action == r.Runshim.Action && maps.Equal(before, after):
+	case r.Upstream.Action == r.Runshim.effect() && maps.Equal(before, after):
 		r.Verdict = Same
+	case r.Runshim.effect() == NoOp:
+		r.Verdict = Gone
 	case r.Runshim.Action == Update && (r.Upstream.Action == Replace || r.Runshim.Changes < r.Upstream.Changes):
 		r.Verdict = Smaller
 	}
@@ -106,8 +131,11 @@ func (t *Total) add(r Resource) {
 	if r.Upstream.Action != NoOp {
 		t.Upstream++
 	}
-	if r.Runshim.Action != NoOp {
+	if r.Runshim.effect() != NoOp {
 		t.Runshim++
+	}
+	if r.Runshim.RecordOnly {
+		t.RecordOnly++
 	}
 	switch r.Verdict {
 	case Gone:

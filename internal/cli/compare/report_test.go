@@ -92,3 +92,38 @@ Resources that change: 7 with upstream, 5 with runshim (2 gone, 2 smaller, 2 sam
 		t.Errorf("%s, %v: want no value, no map key and no null list", document, err)
 	}
 }
+
+func TestReportOfRunshimsWarnings(t *testing.T) {
+	const (
+		image = `"before": {"image": "a"}, "after": {"image": "b"},`
+		etag  = `"before": {"etag": "a"}, "after": {}, "after_unknown": {"etag": true},`
+	)
+	alone := planOf(t, change("t.deployed", "update", image), change("t.tainted", "delete create", ""))
+	wrapped := newPlan()
+	wrapped.Changes = planOf(t, change("t.deployed", "update", etag), change("t.quiet", "update", etag), change("t.tainted", "delete create", "")).Changes
+	for _, address := range []string{"t.quiet", "t.tainted", "t.deployed"} {
+		wrapped.note(diagnostic{Address: address, Summary: "runshim only saves its record of hush"})
+		wrapped.note(diagnostic{Address: address, Summary: "Deprecated", Detail: "hush"})
+	}
+	wrapped.note(diagnostic{Address: "t.quiet", Summary: "runshim ignores your edit to hush", Detail: "No effect."})
+	wrapped.note(diagnostic{Address: "t.deployed", Summary: "runshim leaves fields of hush to others", Detail: "These stay."})
+	report := newReport(alone, wrapped, schemas{})
+
+	const want = `RESOURCE    UPSTREAM           RUNSHIM               RESULT  RULES
+t.deployed  update (1 change)  update (record only)  gone    -
+t.quiet     no-op              update (record only)  same    -
+t.tainted   replace            replace               same    -
+
+Changes vanished from:
+  t.deployed: image
+
+Resources that change: 2 with upstream, 1 with runshim (1 gone, 0 smaller, 2 same).
+Updates that only save runshim's record, and write nothing to Cloud Run: 2.
+`
+	if diff := cmp.Diff(want, report.String()); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+	if diff := cmp.Diff([]Warning{{"t.deployed", "These stay."}, {"t.quiet", "No effect."}}, report.Warnings); diff != "" {
+		t.Errorf("warnings (-want +got):\n%s", diff)
+	}
+}

@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"runshim/internal/cli/tfcli"
-	"runshim/normalize/explain"
 )
 
 // A side runs the CLI with one choice of providers.
@@ -50,13 +49,13 @@ func (s side) plan(ctx context.Context) (plan, error) {
 	// The last of a repeated option counts, so these also win over TF_CLI_ARGS.
 	log, err := s.run(ctx, slices.Concat([]string{"plan"}, s.command.Args,
 		[]string{"-json", "-input=false", "-detailed-exitcode=false", "-out=" + s.planFile})...)
-	result := plan{rules: map[string][]string{}}
+	result := newPlan()
 	var failures []string
 	for _, d := range diagnostics(log) {
 		if d.Severity == "error" {
 			failures = append(failures, d.String())
-		} else if rules := explain.Rules(d.Summary, d.Detail); rules != nil {
-			result.rules[d.Address] = append(result.rules[d.Address], rules...)
+		} else {
+			result.note(d)
 		}
 	}
 	if err != nil {

@@ -30,10 +30,12 @@ func (r Report) String() string {
 }
 
 func (p Planned) String() string {
-	switch p.Changes {
-	case 0:
+	switch {
+	case p.RecordOnly:
+		return string(p.Action) + " (record only)"
+	case p.Changes == 0:
 		return string(p.Action)
-	case 1:
+	case p.Changes == 1:
 		return string(p.Action) + " (1 change)"
 	default:
 		return fmt.Sprintf("%s (%d changes)", p.Action, p.Changes)
@@ -45,5 +47,9 @@ func (t Total) String() string {
 	if t.Different > 0 {
 		verdicts += fmt.Sprintf(", %d different", t.Different)
 	}
-	return fmt.Sprintf("Resources that change: %d with upstream, %d with runshim (%s).", t.Upstream, t.Runshim, verdicts)
+	text := fmt.Sprintf("Resources that change: %d with upstream, %d with runshim (%s).", t.Upstream, t.Runshim, verdicts)
+	if t.RecordOnly > 0 {
+		text += fmt.Sprintf("\nUpdates that only save runshim's record, and write nothing to Cloud Run: %d.", t.RecordOnly)
+	}
+	return text
 }

@@ -1,25 +1,36 @@
-GOLANGCI_VERSION := 2.12.2
 CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/runshim-dev
-GOLANGCI_DIR := $(CACHE)/golangci-lint-$(GOLANGCI_VERSION)
-GOLANGCI := $(GOLANGCI_DIR)/bin/golangci-lint
+GOLANGCI := $(CACHE)/golangci-lint-2.12.2/bin/golangci-lint
+GORELEASER := $(CACHE)/goreleaser-2.11.2/bin/goreleaser
+GOTESTSUM := $(CACHE)/gotestsum-1.13.0/bin/gotestsum
 EXE := $(shell go env GOEXE)
 FUZZTIME := 30s
 SEED := 100
 SEEDS := 60
 CHECKS := 50000
 
-.PHONY: build test demo lint docs dist bench soak fuzz clean
+# How build and dist compile runshim. Lock files hold the program's hash, so
+# every setting is fixed that could make two people's builds differ.
+export RELEASE = $(patsubst v%,%,$(or $(VERSION),$(shell git describe --tags --always --dirty --abbrev=12 2>/dev/null),dev))
+BUILD_ENV := CGO_ENABLED=0 GOAMD64=v1 GOARM64=v8.0 GOFIPS140=off GOEXPERIMENT= GOWORK=off GOFLAGS='-mod=readonly -trimpath -buildvcs=false'
+LINK_FLAGS := -s -w -buildid= -X runshim/internal/version.version=$$RELEASE
 
-build:
-	CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags='-s -w -buildid=$(if $(VERSION), -X runshim/internal/version.version=$(VERSION))' -o bin/runshim$(EXE) .
+UNIT = $(shell go list ./... | grep -v -e /acctest -e /shim)
+
+.PHONY: build quick test demo lint docs dist bench soak fuzz clean valid-version
+
+build: valid-version
+	$(BUILD_ENV) go build -ldflags="$(LINK_FLAGS)" -o bin/runshim$(EXE) .
 	ln -f bin/runshim$(EXE) bin/terraform-provider-google$(EXE)
 	ln -f bin/runshim$(EXE) bin/terraform-provider-google-beta$(EXE)
 
+quick: $(GOTESTSUM)
+	$(GOTESTSUM) --format-hide-empty-pkg -- $(UNIT) ./shim/...
+
 # The acceptance tests build runshim themselves, which go's test cache cannot see.
-test:
-	go test $$(go list ./... | grep -v -e /acctest -e /shim)
-	go test -race ./shim/...
-	go test -count=1 -timeout 40m ./acctest/...
+test: $(GOTESTSUM)
+	$(GOTESTSUM) --format-hide-empty-pkg -- $(UNIT)
+	$(GOTESTSUM) -- -race ./shim/...
+	$(GOTESTSUM) --format testname -- -count=1 -timeout 40m ./acctest/...
 
 demo:
 	@go run ./acctest/demo
@@ -30,23 +41,23 @@ lint: $(GOLANGCI)
 	go vet ./...
 	$(GOLANGCI) run ./...
 
-# conda-forge's build where micromamba is at hand, as compiling takes minutes.
-$(GOLANGCI):
-	if command -v micromamba >/dev/null; then \
-		micromamba create -q -y --no-deps --override-channels -c conda-forge -p $(GOLANGCI_DIR) golangci-lint=$(GOLANGCI_VERSION); \
-	else \
-		GOBIN=$(GOLANGCI_DIR)/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION); \
-	fi
-
 docs:
 	go run . rules --markdown > docs/rules.md
 
-dist:
-	go run ./internal/dist
+dist: valid-version $(GORELEASER)
+	rm -f dist/runshim_*.tar.gz dist/runshim_*.zip dist/SHA256SUMS
+	$(BUILD_ENV) TZ=UTC LINK_FLAGS="$(LINK_FLAGS)" $(GORELEASER) release --snapshot --clean
+	mv dist/work/runshim_*.tar.gz dist/work/runshim_*.zip dist/work/SHA256SUMS dist/
+	rm -r dist/work
 
-bench:
-	@go run ./acctest/bench
-	go test -run '^$$' -bench Plan ./normalize
+valid-version:
+	@case "$$RELEASE" in [!0-9A-Za-z]* | *[!0-9A-Za-z.+-]* | '') \
+		printf 'The version "%s" must start with a letter or digit, and may also hold dots, plus signs and dashes: set VERSION.\n' "$$RELEASE" >&2; exit 1;; \
+	esac
+
+bench: build
+	@go run ./acctest/bench -runshim bin/runshim$(EXE)
+	go test -run '^$$' -bench . ./normalize ./shim
 
 soak:
 	go test -count=1 -timeout 0 ./normalize -rapid.checks=$(CHECKS) -rapid.seed=$(SEED)
@@ -63,3 +74,19 @@ fuzz:
 
 clean:
 	rm -rf bin dist
+
+# $(call fetch,NAME,VERSION,GO_PACKAGE) takes conda-forge's build where micromamba is at hand, as compiling takes minutes.
+fetch = if command -v micromamba >/dev/null; then \
+		micromamba create -q -y --no-deps --override-channels -c conda-forge -p $(CACHE)/$1-$2 $1=$2; \
+	else \
+		GOBIN=$(@D) go install $3@v$2; \
+	fi
+
+$(CACHE)/golangci-lint-%/bin/golangci-lint:
+	$(call fetch,golangci-lint,$*,github.com/golangci/golangci-lint/v2/cmd/golangci-lint)
+
+$(CACHE)/goreleaser-%/bin/goreleaser:
+	$(call fetch,goreleaser,$*,github.com/goreleaser/goreleaser/v2)
+
+$(CACHE)/gotestsum-%/bin/gotestsum:
+	GOBIN=$(@D) go install gotest.tools/gotestsum@v$*

@@ -1,0 +1,2 @@
+// Package dist tests `make dist`.
+package dist

@@ -1,5 +1,5 @@
-// Command bench times a no-change plan in two like repositories, one with
-// runshim installed and one without, and prints ratios of medians.
+// Command bench times plans with and without runshim, and commands over many
+// root modules. It prints the tables of docs/performance.md.
 package main
 
 import (
@@ -8,113 +8,92 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"slices"
+	"path/filepath"
+	"regexp"
 	"time"
 
 	"runshim/acctest/rig"
 )
 
-// A benchmark is one row of the table.
-type benchmark struct {
-	name     string
-	services int
-	// pairs is how often each side is timed.
-	pairs int
-	// cold empties runshim's cache before each plan.
-	cold bool
+// A bench is what every benchmark needs.
+type bench struct {
+	rig *rig.Rig
+	// runshim is built as users get it: Terraform hashes the installed package
+	// in every command, so its size counts.
+	runshim string
 }
 
-var benchmarks = []benchmark{
-	{"1 service, warm cache", 1, 21, false},
-	{"1 service, first plan after install", 1, 21, true},
-	{"100 services", 100, 7, false},
-	{"1,000 services", 1000, 3, false},
+// A table is a heading, and benchmarks that each give rows for it.
+type table struct {
+	heading    string
+	benchmarks []benchmark
+}
+
+type benchmark struct {
+	name string
+	run  func(context.Context, bench) (rows string, err error)
 }
 
 func main() {
-	most := flag.Int("most", 1000, "skip the plans of more `services` than this")
+	runshim := flag.String("runshim", "bin/runshim", "the `program` that make build has written")
+	only := flag.String("run", "", "run only the benchmarks whose names match this `regexp`")
 	flag.Parse()
-	if err := run(*most); err != nil {
+	if err := run(*runshim, *only); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func run(most int) error {
+func run(runshim, only string) error {
+	wanted, err := regexp.Compile(only)
+	if err != nil {
+		return fmt.Errorf("-run: %w", err)
+	}
+	var b bench
+	if b.runshim, err = filepath.Abs(runshim); err != nil {
+		return err
+	}
+	if _, err := os.Stat(b.runshim); err != nil {
+		return fmt.Errorf("run `make build` first: %w", err)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Hour)
+	ctx, cancel := context.WithTimeout(ctx, time.Hour)
 	defer cancel()
-	r, err := rig.New(os.Stderr)
-	if err != nil {
+	if b.rig, err = rig.New(os.Stderr); err != nil {
 		return err
 	}
-	defer r.Close()
-	runshim, err := buildRelease(ctx)
-	if err != nil {
-		return err
-	}
-	defer runshim.remove()
+	defer b.rig.Close()
 
-	table := "| Plan | Pairs | Upstream alone | Through runshim | Ratio | Upstream's memory, alone | as the child | runshim's |\n|---|--:|--:|--:|--:|--:|--:|--:|\n"
-	for _, b := range benchmarks {
-		if b.services > most {
-			continue
+	ran := false
+	for _, t := range []table{planTable(), recursiveTable()} {
+		heading := "\n" + t.heading
+		for _, benchmark := range t.benchmarks {
+			if !wanted.MatchString(benchmark.name) {
+				continue
+			}
+			fmt.Print(heading)
+			heading, ran = "", true
+			rows, err := benchmark.run(ctx, b)
+			if err != nil {
+				return fmt.Errorf("%s: %w", benchmark.name, err)
+			}
+			fmt.Print(rows)
 		}
-		fmt.Fprintf(os.Stderr, "%s ...\n", b.name)
-		row, err := b.run(ctx, r, runshim)
-		if err != nil {
-			return fmt.Errorf("%s: %w", b.name, err)
-		}
-		fmt.Fprint(os.Stderr, row)
-		table += row
 	}
-	fmt.Print("\n", table)
+	if !ran {
+		return fmt.Errorf("no benchmark's name matches %q", only)
+	}
 	return nil
 }
 
-func (b benchmark) run(ctx context.Context, r *rig.Rig, runshim release) (string, error) {
-	repos, err := newRepositories(ctx, r, runshim, b.services)
-	if err != nil {
-		return "", err
+// workspace returns an empty root module with a runshim cache of its own.
+func (b bench) workspace(ctx context.Context) (*rig.Workspace, error) {
+	w, err := b.rig.Workspace(ctx, rig.Setup{})
+	if err == nil {
+		w.Setenv("RUNSHIM_CACHE_DIR", cacheOf(w))
 	}
-	defer repos.close()
-
-	// The first pair warms the caches and is watched for memory, not timed.
-	var peaks [2]peak
-	var times [2][]time.Duration
-	for pair := range b.pairs + 1 {
-		// Each side goes first in turn.
-		for _, side := range []int{pair % 2, 1 - pair%2} {
-			if b.cold {
-				if err := os.RemoveAll(repos.cache); err != nil {
-					return "", err
-				}
-			}
-			took, memory, err := plan(ctx, repos.sides[side], pair == 0)
-			switch {
-			case err != nil:
-				return "", err
-			case pair == 0:
-				peaks[side] = memory
-			default:
-				times[side] = append(times[side], took)
-			}
-		}
-	}
-	without, with := median(times[alone]).Seconds(), median(times[shimmed]).Seconds()
-	return fmt.Sprintf("| %s | %d | %.2f s | %.2f s | **%.2f** | %s | %s | %s |\n", b.name, b.pairs, without, with, with/without,
-		megabytes(peaks[alone].provider), megabytes(peaks[shimmed].child), megabytes(peaks[shimmed].provider)), nil
+	return w, err
 }
 
-func median(times []time.Duration) time.Duration {
-	slices.Sort(times)
-	return times[len(times)/2]
-}
-
-func megabytes(bytes int) string {
-	if bytes == 0 {
-		return "unknown"
-	}
-	return fmt.Sprintf("%d MB", bytes/1e6)
-}
+func cacheOf(w *rig.Workspace) string { return filepath.Join(w.Home, "runshim-cache") }

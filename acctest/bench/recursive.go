@@ -1,0 +1,106 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"runshim/acctest/rig"
+)
+
+// The numbers of root modules between which the growth is taken.
+const (
+	few  = 10
+	many = 50
+)
+
+const recursiveRuns = 3
+
+// recursiveCommands leave the root modules as they found them.
+var recursiveCommands = []string{"install", "check", "uninstall"}
+
+func recursiveTable() table {
+	return table{
+		fmt.Sprintf("| Command | %d root modules | %d root modules | Growth | Goal | Growth of CPU time | Disk added to each |\n|---|--:|--:|--:|--:|--:|--:|\n", few, many),
+		[]benchmark{{"recursive", runRecursive}},
+	}
+}
+
+func runRecursive(ctx context.Context, b bench) (string, error) {
+	small, errSmall := timeRepository(ctx, b, few)
+	large, errLarge := timeRepository(ctx, b, many)
+	if err := errors.Join(errSmall, errLarge); err != nil {
+		return "", err
+	}
+	rows := ""
+	for _, command := range recursiveCommands {
+		wallSmall, cpuSmall := medians(small[command].costs)
+		wall, cpu := medians(large[command].costs)
+		rows += fmt.Sprintf("| `%s --recursive` | %.2f s | %.2f s | **%.1f** | %d | %.1f | %.0f MB |\n",
+			command, wallSmall, wall, wall/wallSmall, many/few, cpu/cpuSmall, float64(large[command].added)/many/1e6)
+	}
+	return rows, nil
+}
+
+// A commandCost is what one command took in a repository.
+type commandCost struct {
+	costs []cost
+	added int64 // bytes
+}
+
+func timeRepository(ctx context.Context, b bench, modules int) (map[string]commandCost, error) {
+	w, err := b.workspace(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer w.Close()
+	if err := createRepository(ctx, w, modules); err != nil {
+		return nil, err
+	}
+	results := map[string]commandCost{}
+	for range recursiveRuns {
+		if err := os.RemoveAll(cacheOf(w)); err != nil {
+			return nil, err
+		}
+		for _, command := range recursiveCommands {
+			before, errBefore := size(w.Dir)
+			took, errRun := measure(ctx, w, nil, b.runshim, command, "--recursive")
+			after, errAfter := size(w.Dir)
+			if err := errors.Join(errBefore, errRun, errAfter); err != nil {
+				return nil, err
+			}
+			results[command] = commandCost{append(results[command].costs, took), after - before}
+		}
+	}
+	return results, nil
+}
+
+// createRepository runs init in one root module, and copies it. Each links to upstream in one mirror.
+func createRepository(ctx context.Context, w *rig.Workspace, modules int) error {
+	if err := errors.Join(w.Write(".runshim.hcl", ignoreList), w.Write("0/main.tf", fleet{services: 1, variables: 20}.configuration(""))); err != nil {
+		return err
+	}
+	if _, err := w.Must(ctx, rig.Installed, "-chdir=0", "init"); err != nil {
+		return err
+	}
+	for i := 1; i < modules; i++ {
+		if err := os.CopyFS(filepath.Join(w.Dir, fmt.Sprint(i)), os.DirFS(filepath.Join(w.Dir, "0"))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// size adds up the files under dir, following no link.
+func size(dir string) (total int64, err error) {
+	err = filepath.Walk(dir, func(_ string, info fs.FileInfo, err error) error {
+		if err == nil {
+			total += info.Size()
+		}
+		return err
+	})
+	return total, err
+}

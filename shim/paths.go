@@ -38,7 +38,7 @@ func CloudRunTypes(ctx context.Context, binary string) (map[string]cty.Type, err
 	if reply, ok := cache.Load(getSchema); ok {
 		return resourceTypes(reply)
 	}
-	started := &child{upstream.Start(binary, io.Discard, startTimeout), cache}
+	started := &child{upstream.Prepare(binary, io.Discard, startTimeout), cache}
 	s := newServer(binary, io.Discard, startTimeout)
 	s.upstream = func() (*child, error) { return started, nil }
 	defer s.close()

@@ -12,7 +12,9 @@ import (
 	"syscall"
 	"testing"
 
+	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/status"
 
 	"runshim/internal/upstream"
@@ -72,6 +74,7 @@ func TestTheChildGoesWithRunshim(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			tf := launch(t, c.q)
+			go func() { _, _ = tf.try(getSchema, nil) }()
 			pid := tf.childPID()
 			c.end(tf)
 			eventually(t, "the child ended", func() bool { return gone(pid) })
@@ -93,8 +96,12 @@ func TestBothGoWithTerraform(t *testing.T) {
 	if err := parent.Start(); err != nil {
 		t.Fatal(err)
 	}
-	child := tf.childPID()
 	eventually(t, "runshim serves", func() bool { return len(tf.file("handshake")) > 0 && len(tf.file("shim")) > 0 })
+	socket := strings.Split(string(tf.file("handshake")), "|")[3]
+	tf.conn = must(grpc.NewClient("unix:"+socket, grpc.WithTransportCredentials(insecure.NewCredentials())))
+	defer func() { _ = tf.conn.Close() }()
+	tf.raw(getSchema, nil)
+	child := tf.childPID()
 	shim := must(strconv.Atoi(strings.TrimSpace(string(tf.file("shim")))))
 	_ = parent.Process.Kill()
 	_ = parent.Wait()

@@ -42,6 +42,16 @@ func TestSchemaCache(t *testing.T) {
 	}
 }
 
+func TestACachedSchemaNeedsNoUpstreamProcess(t *testing.T) {
+	cache := t.TempDir()
+	schemaRun(t, "", cache)
+	tf := launch(t, "", "RUNSHIM_CACHE_DIR="+cache)
+	tf.raw(getSchema, nil)
+	if tf.end(); len(tf.file("pid")) > 0 {
+		t.Error("upstream was started")
+	}
+}
+
 func TestAnUpstreamThatNeedsTheSchemaCallGetsIt(t *testing.T) {
 	cache := t.TempDir()
 	for range 2 {

@@ -61,13 +61,13 @@ func newServer(argv0 string, stderr io.Writer, timeout time.Duration) *server {
 		if err != nil {
 			return nil, err
 		}
-		s.log.Debug("runshim starts upstream", "binary", binary)
+		s.log.Debug("runshim has found upstream", "binary", binary)
 		cache := upstream.OpenCache(binary)
 		// Only what init has installed is known by its stamps. A binary that a variable names is read each time.
 		if os.Getenv(locate.ProviderOf(argv0).Variable()) == "" {
 			cache.RememberKey()
 		}
-		return &child{upstream.Start(binary, stderr, timeout), cache}, nil
+		return &child{upstream.Prepare(binary, stderr, timeout), cache}, nil
 	})
 	if explainWanted() {
 		s.explanation = &explanations{}
@@ -76,7 +76,7 @@ func newServer(argv0 string, stderr io.Writer, timeout time.Duration) *server {
 }
 
 func (s *server) serve() {
-	// Upstream starts while Terraform shakes hands with runshim.
+	// Upstream is found and verified while Terraform shakes hands with runshim.
 	go func() { _, _ = s.upstream() }()
 
 	closeOnce := sync.OnceFunc(s.close)

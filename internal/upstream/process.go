@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"sync"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
@@ -41,8 +42,11 @@ func (bare) GRPCClient(_ context.Context, _ *plugin.GRPCBroker, conn *grpc.Clien
 // one go, and a fixed size spares the pings that gRPC would probe for one with.
 const Window = 16 << 20
 
-// A Process is upstream's binary, starting or running.
+// A Process is upstream's binary, which is started when it is first needed.
+// Terraform starts a provider once just for its schema, and the cache can answer that.
 type Process struct {
+	once    sync.Once
+	start   func()
 	kill    context.CancelFunc
 	started chan struct{}
 	stderr  *relay
@@ -53,24 +57,26 @@ type Process struct {
 	cleanUp []func()
 }
 
-// Start launches the binary in the background. Its stderr goes to the writer in
-// whole lines.
-func Start(binary string, stderr io.Writer, timeout time.Duration) *Process {
+// Prepare starts nothing yet. The binary's stderr will go to the writer in whole lines.
+func Prepare(binary string, stderr io.Writer, timeout time.Duration) *Process {
 	ctx, kill := context.WithCancel(context.Background())
 	p := &Process{kill: kill, started: make(chan struct{}), stderr: &relay{out: stderr}}
-	go onLastingThread(ctx, func() {
-		defer close(p.started)
-		if err := p.launch(ctx, binary, timeout); err != nil {
-			p.err = fmt.Errorf("%s did not start as a protocol 5 provider: %w%s\n\n"+
-				"Run init to install the provider again, or set RUNSHIM_UPSTREAM (RUNSHIM_UPSTREAM_BETA for google-beta) to a working binary",
-				binary, err, p.stderr.lastWords())
-		}
-	})
+	p.start = func() {
+		go onLastingThread(ctx, func() {
+			defer close(p.started)
+			if err := p.launch(ctx, binary, timeout); err != nil {
+				p.err = fmt.Errorf("%s did not start as a protocol 5 provider: %w%s\n\n"+
+					"Run init to install the provider again, or set RUNSHIM_UPSTREAM (RUNSHIM_UPSTREAM_BETA for google-beta) to a working binary",
+					binary, err, p.stderr.lastWords())
+			}
+		})
+	}
 	return p
 }
 
-// Conn waits for the start.
+// Conn starts the process if need be, and waits until it listens.
 func (p *Process) Conn(ctx context.Context) (*grpc.ClientConn, error) {
+	p.once.Do(p.start)
 	select {
 	case <-p.started:
 		return p.conn, p.err
@@ -84,6 +90,10 @@ func (p *Process) Conn(ctx context.Context) (*grpc.ClientConn, error) {
 // if a polite request took two seconds.
 func (p *Process) Close() {
 	p.kill()
+	p.once.Do(func() {
+		p.err = errors.New("runshim is shutting down")
+		close(p.started)
+	})
 	<-p.started
 	for _, f := range p.cleanUp {
 		f()

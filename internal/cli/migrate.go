@@ -111,7 +111,7 @@ func (r migrateReport) Print(stdout, stderr io.Writer) {
 		_, _ = fmt.Fprintln(stdout, r.status())
 	}
 	printSection(stderr, "Warning: these stay in ignore_changes:", m.Left)
-	printSection(stderr, "Warning: these names are computed, so their lists will also cover a resource that is added later and fits:", m.Patterns)
+	printWarnings(stderr, m.Cautions)
 	printWarnings(stderr, r.warnings)
 }
 

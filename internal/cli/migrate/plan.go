@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"runshim/internal/cli/tfmodule"
+	"runshim/normalize/owner"
 )
 
 // A Migration is what changes in one root module, and what does not.
@@ -21,8 +22,8 @@ type Migration struct {
 	Covered []string
 	// Left has a line for each resource and reason with entries that stay.
 	Left []string
-	// Patterns has a line for each new list that selects by a pattern.
-	Patterns []string
+	// Cautions has a sentence for each way in which a new list differs from the entries.
+	Cautions []string
 	// Removes is true if any of the root module's resources loses an entry.
 	Removes bool
 	// Err says why the migration could not be planned, or written whole.
@@ -92,9 +93,7 @@ func (p *planner) migration(root *Root) *Migration {
 		if len(covered) > 0 {
 			m.Covered = appendNew(m.Covered, r.address()+": "+strings.Join(covered, ", "))
 		}
-		if len(fields) > 0 && isPattern(r.name) {
-			m.Patterns = appendNew(m.Patterns, fmt.Sprintf("%s: %q", r.address(), r.name))
-		}
+		m.Cautions = appendNew(m.Cautions, cautions(r, fields)...)
 		m.Left = appendNew(m.Left, p.left(r)...)
 		lists = addToLists(lists, r, fields)
 	}
@@ -118,6 +117,18 @@ func (p *planner) migration(root *Root) *Migration {
 		edit.users = append(edit.users, m)
 	}
 	return m
+}
+
+func cautions(r resource, fields []string) []string {
+	var sentences []string
+	if len(fields) > 0 && isPattern(r.name) {
+		sentences = append(sentences, fmt.Sprintf("%s has a computed name, so its list will also cover any resource that is added later and fits %q.", r.address(), r.name))
+	}
+	if slices.Contains(fields, string(owner.All)) {
+		sentences = append(sentences, fmt.Sprintf("%s ignored all. Its list leaves out name, location, project and Terraform's own options, such as deletion_protection. "+
+			"If the plan changes one of those, put it in ignore_changes.", r.address()))
+	}
+	return sentences
 }
 
 // removeEntries edits one file for all root modules, which agree on what stays.

@@ -94,6 +94,16 @@ func TestWhatIsLeft(t *testing.T) {
 	}
 }
 
+func TestCautions(t *testing.T) {
+	repository(t, files{"main.tf": api + block("v2_job", "all", `name = "job"`, "all") + deployed("computed", `name = "web-${var.env}"`)})
+	cautions := plan(t, ".")[0].Cautions
+	if len(cautions) != 2 {
+		t.Fatal(cautions)
+	}
+	rt.Contains(t, cautions[0], "job.all", "deletion_protection")
+	rt.Contains(t, cautions[1], "service.computed", `"web-*"`)
+}
+
 func TestRunshimConfig(t *testing.T) {
 	repository(t, files{"a/main.tf": api, "a/.runshim.hcl": "", "shared.hcl": ""})
 	t.Setenv("RUNSHIM_CONFIG", "../shared.hcl")

@@ -73,7 +73,8 @@ func overlap(a, b string) bool {
 		return owner.Match(a, b) || owner.Match(b, a)
 	}
 	ends := func(pattern string) (start, end string) {
-		return pattern[:strings.Index(pattern, "*")], pattern[strings.LastIndex(pattern, "*")+1:]
+		parts := strings.Split(pattern, "*")
+		return parts[0], parts[len(parts)-1]
 	}
 	aStart, aEnd := ends(a)
 	bStart, bEnd := ends(b)

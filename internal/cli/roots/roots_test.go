@@ -128,10 +128,11 @@ func TestUsers(t *testing.T) {
 		"unit2/terragrunt.hcl": `include "common" {}`,
 		"unit3/terragrunt.hcl": `terraform { source = "${get_repo_root()}/inner" }`,
 		"unit4/terragrunt.hcl": `terraform { source = "git::repository?ref=${local.tag}" }`,
+		"unit5/terragrunt.hcl": "inputs = {\nterraform { source = \"../inner\" }",
 		"remote/main.tf":       provider + `module "m" { source = "git::repository?ref=${var.tag}" }`,
 	})
 	byFile, unsure := tree.Users()
-	if got := tree.short(byFile[filepath.Join(tree.Dir, "inner", "main.tf")]...); got != "a b library unit" || tree.short(unsure...) != "computed unit2 unit3" {
+	if got := tree.short(byFile[filepath.Join(tree.Dir, "inner", "main.tf")]...); got != "a b library unit" || tree.short(unsure...) != "computed unit2 unit3 unit5" {
 		t.Errorf("users: %s; unsure: %s", got, unsure)
 	}
 }

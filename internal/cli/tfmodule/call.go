@@ -34,16 +34,16 @@ func (m Module) Calls() []Call {
 const TerragruntFile = "terragrunt.hcl"
 
 // TerragruntCalls returns the source of the Terragrunt unit in dir as a call. One
-// that may come from an included file counts as computed.
+// that may come from an included file, or from a part that does not parse, counts as computed.
 func TerragruntCalls(dir string) []Call {
 	text, _ := os.ReadFile(filepath.Join(dir, TerragruntFile))
-	file, _ := hclsyntax.ParseConfig(text, TerragruntFile, hcl.InitialPos)
+	file, diags := hclsyntax.ParseConfig(text, TerragruntFile, hcl.InitialPos)
 	for _, block := range Nested(file.Body, "terraform", 0) {
 		if source := Attribute(block.Body, "source"); source != nil {
 			return []Call{newCall(dir, "", source.Expr)}
 		}
 	}
-	if len(Nested(file.Body, "include", 0))+len(Nested(file.Body, "include", 1)) > 0 {
+	if diags.HasErrors() || len(Nested(file.Body, "include", 0))+len(Nested(file.Body, "include", 1)) > 0 {
 		return []Call{{Computed: true}}
 	}
 	return nil

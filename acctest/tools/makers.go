@@ -38,6 +38,9 @@ func (m makers) fetch(ctx context.Context, tool Tool, dir string) error {
 	if tool.Product == OpenTofu {
 		return m.fetchOpenTofu(ctx, tool, dir)
 	}
+	if tool.Product == Terragrunt.Product {
+		return fetchTerragrunt(ctx, terragruntReleases, tool, dir)
+	}
 	return m.fetchHashiCorp(ctx, tool, dir)
 }
 

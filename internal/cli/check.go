@@ -128,6 +128,7 @@ func (r *checkReport) addSettings(ctx context.Context, repo locate.Repository) e
 		r.Warnings = append(r.Warnings, runRequire)
 	}
 	r.Warnings = append(r.Warnings, loaded.Warnings...)
+	r.Warnings = append(r.Warnings, childModuleWarnings(repo, loaded)...)
 	r.Warnings = append(r.Warnings, gitIgnoreWarnings(repo, loaded.Files)...)
 	// With a pin that has no route, check has failed already, and that pin may have a path.
 	if err == nil && loaded.HasPaths() && len(r.upstreams) == len(repo.Pins) {

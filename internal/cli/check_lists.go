@@ -55,6 +55,20 @@ func findLists(repo locate.Repository) ([]foundList, settings.Settings, error) {
 	return lists, loaded, errors.Join(settingsErr, err)
 }
 
+// childModuleWarnings names the settings files of local child modules. One that
+// came with a downloaded module is there for that module's own examples.
+func childModuleWarnings(repo locate.Repository, loaded settings.Settings) []string {
+	children, _ := inspect.ChildModules(repo) // findLists reports the error
+	var warnings []string
+	for _, child := range children {
+		if !strings.HasPrefix(child.Dir, repo.DataDir+string(filepath.Separator)) {
+			warnings = append(warnings, loaded.InChildModule(repo.Dir, child.Dir))
+		}
+	}
+	slices.Sort(warnings)
+	return slices.DeleteFunc(slices.Compact(warnings), func(warning string) bool { return warning == "" })
+}
+
 // ignoreLists is findLists with each list as a line of text.
 func ignoreLists(repo locate.Repository) ([]string, settings.Settings, error) {
 	lists, loaded, err := findLists(repo)

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// A checkReport is what check found in one root module. docs/guard.md describes its JSON.
+// A checkReport is what check found in one root module. docs/commands.md describes its JSON.
 type checkReport struct {
 	Providers []routedProvider `json:"providers"`
 	// Guard is nil if the root module has none.

@@ -1,8 +1,14 @@
 package cli
 
 import (
+	"encoding/json"
+	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/tidwall/gjson"
 
 	rt "runshim/internal/repotest"
 )
@@ -34,4 +40,70 @@ func TestABrokenSettingsFileDoesNotStopUninstall(t *testing.T) {
 	stdout, stderr := invoke(t, 0, "uninstall")
 	rt.Contains(t, stdout, "runshim removed")
 	rt.Contains(t, stderr, ".runshim.hcl:1")
+}
+
+const threeLists = `allow { fields = ["env.*"] }
+share {
+  fields = ["*"]
+  except = ["traffic"]
+  labels = { env = "prod" }
+}
+`
+
+func TestCheckKnowsTheThreeLists(t *testing.T) {
+	installed(t)
+	writeAll(t, textByName{settingsFile: threeLists, "main.tf": plainGoogle + `locals { a = { "runshim/share" = "image" } }`})
+	stdout, stderr := invoke(t, 0, "check")
+	rt.Contains(t, stdout, `
+  .runshim.hcl:1: allow env.*
+  .runshim.hcl:2: share * (except: traffic) (labels: env=prod)
+  main.tf:2: runshim/share annotation
+`)
+	rt.Contains(t, stderr, "Run `runshim require`")
+
+	invoke(t, 0, "require")
+	if _, stderr = invoke(t, 0, "check"); stderr != "" {
+		t.Error(stderr)
+	}
+	rt.Must(t, os.Remove(settingsFile))
+	_, stderr = invoke(t, 1, "check")
+	rt.Contains(t, stderr, "has the guard, but there is no .runshim.hcl")
+}
+
+func TestCheckWarnsOfListsThatDoNotCount(t *testing.T) {
+	r := installed(t)
+	writeAll(t, textByName{
+		"../.git/HEAD": "", "../" + settingsFile: shareImage, settingsFile: "",
+		"../modules/" + settingsFile: shareImage, "../modules/a/main.tf": "", "../modules/b/main.tf": "", "../other/main.tf": "",
+		".terraform/modules/c/" + settingsFile: shareImage,
+	})
+	rt.Write(t, filepath.Join(r.DataDir, "modules/modules.json"), `{"Modules": [{"Key": "a", "Dir": "../modules/a"},
+		{"Key": "b", "Dir": "../modules/b"}, {"Key": "c", "Dir": ".terraform/modules/c"}, {"Key": "d", "Dir": "../other"}]}`)
+	_, stderr := invoke(t, 0, "check")
+	rt.Contains(t, stderr, "hides the lists in", "inherit = true", "modules/.runshim.hcl do not count, because runshim looks in the root module")
+	if strings.Count(stderr, "Warning:") != 2 {
+		t.Errorf("want two warnings:\n%s", stderr)
+	}
+}
+
+func TestCheckJSON(t *testing.T) {
+	installed(t)
+	writeAll(t, textByName{settingsFile: threeLists + `disable = ["quantities"]`, "main.tf": plainGoogle})
+	invoke(t, 0, "require")
+	rt.Write(t, "eu.tf", aliasEU)
+	stdout, _ := invoke(t, 1, "check", "--json")
+	for path, want := range map[string]string{
+		"[format_version,ok,errors]":                     `["1.0", false, []]`,
+		"root_modules.#.[path,ok,warnings]":              `[[".", false, []]]`,
+		"root_modules.0.errors":                          "[\"the guard misses provider google.eu: run `runshim require`\"]",
+		"root_modules.0.providers.#.[version,route]":     `[["7.0.0", "installed in place"]]`,
+		"root_modules.0.guard":                           `{"complete": false, "configurations": ["google"]}`,
+		"root_modules.0.[settings_files,disabled_rules]": `[[".runshim.hcl"], ["quantities"]]`,
+		"root_modules.0.lists.1": `{"kind": "share", "form": "block", "file": ".runshim.hcl", "line": 2,
+			"fields": ["*"], "except": ["traffic"], "labels": {"env": "prod"}}`,
+	} {
+		if diff := cmp.Diff(gjson.Parse(want).Value(), gjson.Get(stdout, path).Value()); diff != "" || !json.Valid([]byte(stdout)) {
+			t.Errorf("%s (-want +got):\n%s", path, diff)
+		}
+	}
 }

@@ -66,6 +66,18 @@ func (s search) misnamed() []string {
 	return warnings
 }
 
+// InChildModule warns of a file with lists that lies in or above a child module's
+// folder, where the root module in dir does not look. Otherwise it returns "".
+func (s Settings) InChildModule(dir, child string) string {
+	path, _ := Nearest(child)
+	isRead := slices.ContainsFunc(s.Files, func(file string) bool { return sameFile(file, path) })
+	if isRead || slices.Contains(ancestors(dir), filepath.Dir(path)) || !hasLists(path) {
+		return ""
+	}
+	return fmt.Sprintf("the lists in %s do not count, because runshim looks in the root module and above it, not in child modules. "+
+		"Move them there, or into annotations on the module's resources.", path)
+}
+
 func hasLists(path string) bool {
 	f, err := loadFile(path)
 	return err == nil && len(f.blocks) > 0

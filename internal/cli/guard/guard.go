@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"runshim/internal/cli/tfcli"
 	"runshim/internal/locate"
@@ -21,16 +20,11 @@ func Files(repo locate.Repository) []string {
 	var paths []string
 	for _, name := range fileNames(repo.Dir, flavorOf(repo)) {
 		path := filepath.Join(repo.Dir, name)
-		if text, _ := readText(path); slices.ContainsFunc(strings.Split(text, "\n"), setsSentence) {
+		if text, _ := readText(path); settings.HoldsGuard(text) {
 			paths = append(paths, path)
 		}
 	}
 	return paths
-}
-
-func setsSentence(line string) bool {
-	code, _, found := strings.Cut(line, `"`+settings.GuardSentence+`"`)
-	return found && strings.Contains(code, "_custom_endpoint") && !strings.Contains(code, "#") && !strings.HasPrefix(strings.TrimSpace(code), "//")
 }
 
 // Check returns the root module's guarded configurations, and an error for each
@@ -126,13 +120,14 @@ func overrideFiles(repo locate.Repository) (map[string]string, error) {
 // reconcile makes the guard's files those that are wanted, and no others.
 func reconcile(dir string, wanted map[string]string) ([]Change, error) {
 	var stale []string
+	preambles := map[string]string{}
 	for _, name := range ownFiles {
-		present, err := readOwn(filepath.Join(dir, name))
+		preamble, present, err := readOwn(filepath.Join(dir, name))
 		if err != nil {
 			return nil, err
 		}
 		if present != wanted[name] {
-			stale = append(stale, name)
+			stale, preambles[name] = append(stale, name), preamble
 		}
 	}
 	var changes []Change
@@ -140,7 +135,7 @@ func reconcile(dir string, wanted map[string]string) ([]Change, error) {
 		var err error
 		text, keep := wanted[name]
 		if keep {
-			err = replace(filepath.Join(dir, name), text)
+			err = replace(filepath.Join(dir, name), preambles[name]+text)
 		} else {
 			err = os.Remove(filepath.Join(dir, name))
 		}

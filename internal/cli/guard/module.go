@@ -31,7 +31,7 @@ type config struct {
 	arguments map[string]string
 	// empty is true if the block sets nothing but its alias and version.
 	empty bool
-	// baseless is true if only override files have the block.
+	// baseless is true if no file but an override file has the block.
 	baseless bool
 }
 
@@ -82,9 +82,11 @@ func fileNames(dir string, flavor tfcli.Flavor) []string {
 		if flavor == tfcli.OpenTofu {
 			read = extension == ".tofu" || read && !hasTwin
 		}
-		if read && isOverride(name) {
+		switch {
+		case !read || strings.HasPrefix(name, "."):
+		case isOverride(name):
 			overrides = append(overrides, name)
-		} else if read {
+		default:
 			primary = append(primary, name)
 		}
 	}

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"runshim/internal/settings"
@@ -18,7 +21,7 @@ import (
 // The guard's files. The second is written only where OpenTofu reads other
 // provider blocks than Terraform does, and then hides the first from it.
 const (
-	fileName     = "runshim_override.tf"
+	fileName     = settings.GuardFileName
 	tofuFileName = "runshim_override.tofu"
 )
 
@@ -42,6 +45,8 @@ func guardLine(c config) string {
 const heading = "# Written by `runshim require`. Commit this file: it stops any run without runshim.\n" +
 	"# Run that command again after you add, rename or remove a provider block.\n"
 
+const emptyBlockComment = "# The empty block lets `validate` pass without runshim."
+
 // overrideFile returns the file that guards the root module's configurations.
 func (s survey) overrideFile() (string, error) {
 	var text strings.Builder
@@ -60,6 +65,10 @@ func (s survey) overrideFile() (string, error) {
 		if guardLine(c) == "" {
 			return "", fmt.Errorf("provider %s cannot be guarded while it sets all of %s: delete one", c, strings.Join(carriers, ", "))
 		}
+		// validate passes over a block that overrides another, and plan does not.
+		if c.baseless && c.alias == "" {
+			fmt.Fprintf(&text, "\n%s\nprovider %q {}\n", emptyBlockComment, c.local)
+		}
 		fmt.Fprintf(&text, "\nprovider %q {\n", c.local)
 		if c.alias != "" {
 			fmt.Fprintf(&text, "alias = %q\n", c.alias)
@@ -72,30 +81,41 @@ func (s survey) overrideFile() (string, error) {
 var (
 	identifiers = regexp.MustCompile(`^[\p{L}\p{N}_-]+$`)
 	// writtenLine matches each line that overrideFile can write below its heading.
-	writtenLine = regexp.MustCompile(`^(|}|terraform {|required_providers {|provider "[^"]+" {|alias *= "[^"]+"|runshim-\S+ *= { source = "[^"]+" }|` +
-		`\w+ *= "` + regexp.QuoteMeta(settings.GuardSentence) + `")$`)
+	writtenLine = regexp.MustCompile(`^(|}|terraform {|required_providers {|provider "[^"]+" {}?|alias *= "[^"]+"|runshim-\S+ *= { source = "[^"]+" }|` +
+		`\w+ *= "` + regexp.QuoteMeta(settings.GuardSentence) + `"|` + regexp.QuoteMeta(emptyBlockComment) + `)$`)
 )
 
-// readOwn returns a file of the guard's, or "" if there is none. It is an error
-// if the file holds anything that require did not write.
-func readOwn(path string) (string, error) {
+// readOwn returns a file of the guard's, or "" if there is none. Comments above
+// its heading, such as a licence that a tool adds to every file, come apart as
+// the preamble. Anything else that require did not write is an error.
+func readOwn(path string) (preamble, text string, err error) {
 	info, err := os.Lstat(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return "", nil
+		return "", "", nil
 	}
 	if err == nil && !info.Mode().IsRegular() {
-		return "", fmt.Errorf("%s is a link or a directory, so runshim leaves it alone: rename it, and run this again", path)
+		return "", "", fmt.Errorf("%s is a link or a directory, so runshim leaves it alone: rename it, and run this again", path)
 	}
-	text, err := readText(path)
-	if err != nil {
-		return "", err
+	if text, err = readText(path); err != nil {
+		return "", "", err
+	}
+	if above, _, found := strings.Cut(text, heading); found && onlyComments(above) {
+		preamble, text = above, text[len(above):]
 	}
 	for i, line := range strings.Split(text, "\n") {
 		if line = strings.TrimSpace(line); !writtenLine.MatchString(line) && !slices.Contains(strings.Split(heading, "\n"), line) {
-			return "", fmt.Errorf("%s:%d is not runshim's, so it leaves the file alone: move what is yours to another file whose name ends in _override.tf, and run this again", path, i+1)
+			return "", "", fmt.Errorf("%s:%d is not runshim's, so it leaves the file alone: move what is yours to another file whose name ends in _override.tf, and run this again",
+				path, strings.Count(preamble, "\n")+i+1)
 		}
 	}
-	return text, nil
+	return preamble, text, nil
+}
+
+func onlyComments(text string) bool {
+	tokens, _ := hclsyntax.LexConfig([]byte(text), "", hcl.InitialPos)
+	return !slices.ContainsFunc(tokens, func(token hclsyntax.Token) bool {
+		return token.Type != hclsyntax.TokenComment && token.Type != hclsyntax.TokenNewline && token.Type != hclsyntax.TokenEOF
+	})
 }
 
 // readText undoes what an editor or git on Windows does to a file.
@@ -107,7 +127,8 @@ func readText(path string) (string, error) {
 
 // replace writes by rename, since half a guard would still be a valid file.
 func replace(path, text string) error {
-	draft := path + ".draft"
+	draft := path + "." + rand.Text()
+	defer func() { _ = os.Remove(draft) }()
 	if err := os.WriteFile(draft, []byte(text), 0o644); err != nil {
 		return err
 	}

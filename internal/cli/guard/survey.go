@@ -3,13 +3,16 @@ package guard
 import (
 	"fmt"
 	"maps"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"runshim/internal/cli/inspect"
 	"runshim/internal/cli/tfcli"
 	"runshim/internal/locate"
+	"runshim/internal/settings"
 )
 
 // A survey is every configuration of google and google-beta that a plan of the
@@ -40,8 +43,8 @@ func takeSurvey(repo locate.Repository, flavor tfcli.Flavor, leaveOut ...string)
 	if err := s.visit(root, "", nil); err != nil {
 		return survey{}, err
 	}
-	// A Terragrunt unit has a lock file, and its configuration is elsewhere.
-	if len(root.Files) == 0 {
+	// Only its lock file says what a Terragrunt unit's module uses.
+	if isTerragruntUnit(repo.Dir) {
 		for _, pin := range repo.Pins {
 			s.sources[strings.TrimPrefix(pin.Address.String(), flavor.Host()+"/")] = true
 		}
@@ -51,6 +54,12 @@ func takeSurvey(repo locate.Repository, flavor tfcli.Flavor, leaveOut ...string)
 	}
 	slices.SortFunc(s.root, byName)
 	return s, nil
+}
+
+// isTerragruntUnit is false for Terragrunt's copy of a unit, which has the module's files too.
+func isTerragruntUnit(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, "terragrunt.hcl"))
+	return err == nil && !settings.InTerragruntCache(dir)
 }
 
 // visit surveys a module and those that it calls. A key is as init records it: app.run.
@@ -108,10 +117,10 @@ func (s *survey) addDefault(root module, source string) {
 	local := "runshim-" + usual
 	if i := slices.IndexFunc(names, func(name string) bool { return root.source(name) == source }); i >= 0 {
 		local = names[i]
-	} else if len(root.Files) == 0 {
+	} else if isTerragruntUnit(root.Dir) {
 		local = usual
 	} else {
 		s.newNames[local] = source
 	}
-	s.root = append(s.root, config{configName: configName{local: local}})
+	s.root = append(s.root, config{configName: configName{local: local}, baseless: true})
 }

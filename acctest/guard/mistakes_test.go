@@ -1,0 +1,109 @@
+package guard
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"runshim/acctest/rig"
+	"runshim/acctest/tools"
+	rt "runshim/internal/repotest"
+)
+
+const (
+	apply      = "$TF apply -auto-approve"
+	noSettings = "has the guard, but there is no .runshim.hcl"
+)
+
+func oneService() files {
+	return files{"main.tf": service("api") + `output "name" { value = google_cloud_run_v2_service.api.name }`}
+}
+
+func TestAFreshCloneStops(t *testing.T) {
+	t.Parallel()
+	m := deployed(t, rig.Setup{}, oneService()).clone(t)
+	m.ok("$TF init")
+	m.write(files{"main.tftest.hcl": `run "create" {}`})
+	for _, command := range []string{
+		"plan", "apply -auto-approve", "apply -auto-approve -refresh=false -target=google_cloud_run_v2_service.api",
+		"destroy -auto-approve", "refresh", "test",
+		"import -state-out=imported google_cloud_run_v2_service.api us-central1/api",
+	} {
+		m.stops("$TF "+command, sentence)
+	}
+	rt.Contains(t, m.ok("$TF validate && $TF output && $TF show"), "The configuration is valid", `name = "api"`, `image = "app:1"`)
+	m.quiet("runshim install && $TF plan")
+
+	// The machine's mirror has only the newer version.
+	upgraded := newMachine(t, rig.Setup{Upstream: "5.42.0", Dir: m.Dir, Emulator: m.Emulator}, nil)
+	upgraded.stops("$TF init -upgrade && "+apply, "v5.42.0", sentence)
+
+	upgraded.ok("runshim require --remove && " + apply)
+	upgraded.live("image", "app:1")
+}
+
+func TestASavedPlanNeedsRunshimAndItsSettings(t *testing.T) {
+	t.Parallel()
+	for _, cli := range []tools.Tool{tools.Terraform115, tools.OpenTofu111} {
+		t.Run(cli.String(), func(t *testing.T) {
+			t.Parallel()
+			content, state := oneService(), filepath.Join(t.TempDir(), "state")
+			content["backend.tf"] = backend(state)
+			m := deployed(t, rig.Setup{CLI: cli}, content)
+			m.write(files{"main.tf": service("api", `description = "new"`)})
+			m.commit() // with runshim's hash, or the CLI would refuse the plan for that
+			m.ok("$TF plan -out=tfplan")
+
+			job := m.clone(t)
+			job.ok(`cp "$ORIGIN/tfplan" . && $TF init`)
+			planned := rt.Read(t, state)
+			for _, step := range []struct{ before, says string }{
+				{"true", sentence},
+				{"rm runshim_override.tf", sentence},
+				{"runshim install && rm .runshim.hcl", noSettings},
+				{"touch .runshim.hcl", "inconsistent final plan"},
+			} {
+				job.stops(step.before+" && $TF apply tfplan", step.says)
+				rt.Write(t, state, planned) // an apply that stops still makes the plan stale
+			}
+		})
+	}
+}
+
+func TestSettingsThatAreLost(t *testing.T) {
+	t.Parallel()
+	content := oneService()
+	content["beta.tf"] = service("beta", "provider = google-beta")
+	m := deployed(t, rig.Setup{}, content)
+
+	m.ok("mv .runshim.hcl runshim.hcl")
+	for _, command := range []string{apply, "runshim check"} {
+		m.stops(command, noSettings, "runshim.hcl do not count, because of its name")
+	}
+	rt.Contains(t, m.ok("RUNSHIM_DISABLE=all $TF plan"), `"app:2" -> "app:1"`, "RUNSHIM_DISABLE switches lists off")
+
+	m.write(files{".runshim.hcl": "ignore {\n fields = [\n\"image\",\n\"template.containers.arg\"]\n}"})
+	m.stops("runshim check", `.runshim.hcl:4: unknown field "template.containers.arg". Did you mean "template.containers.args"?`)
+
+	// Each of the two providers reads the settings, with the guard's blocks and without.
+	m.write(files{".runshim.hcl": "ignore {\n fields = [\"template.containers.args\"]\n names = [\"API\"]\n}"})
+	for _, command := range []string{"runshim check", "$TF plan", "runshim require --remove && $TF plan"} {
+		if output := m.ok(command); strings.Count(output, `.runshim.hcl:3: no Cloud Run name can match "API"`) != 1 {
+			t.Errorf("%s must warn once:\n%s", command, output)
+		}
+	}
+}
+
+func TestEveryRouteTakesTheGuardOut(t *testing.T) {
+	t.Parallel()
+	m := deployed(t, rig.Setup{}, oneService()).clone(t)
+	m.ok("$TF init")
+	rt.Contains(t, m.ok("runshim run -- $TF plan"), "No changes.")
+	rt.Contains(t, m.shell(rig.Runshim, "$TF plan", true), "No changes.")
+	rt.Contains(t, m.ok("runshim compare"), "1 with upstream, 0 with runshim")
+
+	m.ok(`runshim mirror "$HOME/mirror"`)
+	m.write(files{"versions.tf": "terraform {\n required_providers {\n google = { source = \"runshim.local/runshim/google\" }\n }\n}"})
+	m.ok(`$TF state replace-provider -auto-approve hashicorp/google runshim.local/runshim/google && $TF init -plugin-dir="$HOME/mirror"`)
+	m.quiet("runshim check && $TF plan")
+}

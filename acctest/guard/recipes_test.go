@@ -1,0 +1,120 @@
+package guard
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+
+	"runshim/acctest/rig"
+	rt "runshim/internal/repotest"
+)
+
+var codeBlock = regexp.MustCompile("(?s)```\\w+\n(.*?)```")
+
+// recipe returns the code blocks under a heading of docs/pipelines.md.
+func recipe(t *testing.T, heading string) []string {
+	t.Helper()
+	_, section, _ := strings.Cut(rt.Read(t, "../../docs/pipelines.md"), "# "+heading+"\n")
+	section, _, _ = strings.Cut(section, "\n##")
+	var blocks []string
+	for _, match := range codeBlock.FindAllStringSubmatch(section, -1) {
+		blocks = append(blocks, match[1])
+	}
+	if blocks == nil {
+		t.Fatalf("docs/pipelines.md has no code under %q", heading)
+	}
+	return blocks
+}
+
+// testRecipe commits a change, and has a pipeline deploy before and after its
+// plan. The change must arrive, and the last deploy must stay.
+func testRecipe(t *testing.T, plan, apply func(origin *machine)) {
+	t.Parallel()
+	origin := deployed(t, rig.Setup{}, oneService())
+	origin.write(files{"main.tf": service("api", `description = "new"`)})
+	origin.ok("git commit -qm change main.tf")
+	plan(origin)
+	origin.deploy("app:3")
+	apply(origin)
+	origin.live("description", "new")
+	origin.live("image", "app:3")
+}
+
+func TestShellRecipe(t *testing.T) {
+	scripts, artifacts := recipe(t, "Any CI system"), t.TempDir()
+	job := func(script string) func(*machine) {
+		return func(origin *machine) {
+			m := origin.clone(t)
+			m.Setenv("ARTIFACTS", artifacts)
+			m.ok(script)
+		}
+	}
+	testRecipe(t, job(scripts[0]+`cp tfplan "$ARTIFACTS"`), job(`cp "$ARTIFACTS/tfplan" . && `+scripts[1]))
+}
+
+func TestGitHubActionsRecipe(t *testing.T) {
+	var workflow struct {
+		Jobs map[string]struct {
+			Steps []struct {
+				Uses, Run string
+				With      struct{ Name, Path string }
+			}
+		}
+	}
+	rt.Must(t, yaml.Unmarshal([]byte(recipe(t, "GitHub Actions")[0]), &workflow))
+	artifacts := t.TempDir()
+	job := func(name string) func(*machine) {
+		return func(origin *machine) {
+			m := newMachine(t, origin.setup, nil)
+			m.Setenv("ORIGIN", origin.Dir)
+			for _, step := range workflow.Jobs[name].Steps {
+				m.Setenv("ARTIFACT", artifacts+"/"+step.With.Name)
+				action, _, _ := strings.Cut(step.Uses, "@")
+				script, known := map[string]string{
+					"":                          step.Run,
+					"actions/checkout":          `git clone -q "$ORIGIN" .`,
+					"hashicorp/setup-terraform": "command -v terraform",
+					"actions/upload-artifact":   `mkdir "$ARTIFACT" && cp ` + step.With.Path + ` "$ARTIFACT"`,
+					"actions/download-artifact": `cp "$ARTIFACT"/* .`,
+				}[action]
+				if !known {
+					t.Fatalf("the test has no stand-in for %s", action)
+				}
+				m.ok(script)
+			}
+		}
+	}
+	testRecipe(t, job("plan"), job("apply"))
+}
+
+func TestAtlantisRecipe(t *testing.T) {
+	var server struct {
+		Repos     []struct{ Workflow string }
+		Workflows map[string]map[string]struct{ Steps []yaml.Node }
+	}
+	rt.Must(t, yaml.Unmarshal([]byte(recipe(t, "Atlantis")[0]), &server))
+	builtIn := map[string]string{
+		"init":  "terraform init -input=false",
+		"plan":  "terraform plan -input=false -refresh -out default.tfplan",
+		"apply": "terraform apply -input=false default.tfplan",
+	}
+	var m *machine
+	stage := func(name string) func(*machine) {
+		return func(origin *machine) {
+			if m == nil {
+				m = origin.clone(t)
+				m.Setenv("TF_PLUGIN_CACHE_DIR", t.TempDir()) // as Atlantis does
+			}
+			for _, node := range server.Workflows[server.Repos[0].Workflow][name].Steps {
+				step := struct{ Run string }{builtIn[node.Value]}
+				if step.Run == "" {
+					rt.Must(t, node.Decode(&step))
+				}
+				m.ok(step.Run)
+			}
+		}
+	}
+	testRecipe(t, stage("plan"), stage("apply"))
+}

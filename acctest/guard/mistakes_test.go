@@ -92,15 +92,27 @@ func TestSettingsThatAreLost(t *testing.T) {
 			t.Errorf("%s must warn once:\n%s", command, output)
 		}
 	}
+	for _, command := range []string{"runshim install", "runshim check"} {
+		rt.Contains(t, m.ok(command), "Run `runshim require`")
+	}
 }
 
 func TestEveryRouteTakesTheGuardOut(t *testing.T) {
 	t.Parallel()
 	m := deployed(t, rig.Setup{}, oneService()).clone(t)
 	m.ok("$TF init")
-	rt.Contains(t, m.ok("runshim run -- $TF plan"), "No changes.")
-	rt.Contains(t, m.shell(rig.Runshim, "$TF plan", true), "No changes.")
+	for route, script := range map[rig.Route]string{rig.Installed: "runshim run -- $TF plan", rig.Runshim: "$TF plan"} {
+		// The one warning is the CLI's own.
+		output := m.shell(route, script, true)
+		if rt.Contains(t, output, "No changes.", "Warning: Provider development overrides"); strings.Count(output, "Warning") != 1 {
+			t.Errorf("%s:\n%s", script, output)
+		}
+	}
 	rt.Contains(t, m.ok("runshim compare"), "1 with upstream, 0 with runshim")
+
+	vendored := m.clone(t)
+	vendored.ok("$TF init && runshim vendor && rm -r .terraform")
+	vendored.quiet("unset TF_CLI_CONFIG_FILE && $TF init -lockfile=readonly && $TF plan")
 
 	m.ok(`runshim mirror "$HOME/mirror"`)
 	m.write(files{"versions.tf": "terraform {\n required_providers {\n google = { source = \"runshim.local/runshim/google\" }\n }\n}"})

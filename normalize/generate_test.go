@@ -1,6 +1,7 @@
 package normalize
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -8,7 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"pgregory.net/rapid"
 
-	"runshim/normalize/owner"
+	"runshim/normalize/model"
 )
 
 // words are the values that an attribute is drawn from, by its name or its
@@ -51,18 +52,29 @@ var keys = map[string]map[string][]string{
 var (
 	// repeatable are the blocks of which there may be several.
 	repeatable = []string{"containers", "env", "volumes", "volume_mounts", "traffic", "instance_splits"}
-	// favoured blocks are mostly there, and the others mostly not.
-	favoured = append([]string{"template", "spec", "metadata", "resources", "scaling"}, repeatable...)
+	// required blocks are always there, favoured ones mostly, and the others mostly not.
+	required = []string{"template", "spec"}
+	favoured = append([]string{"metadata", "resources", "scaling"}, repeatable...)
 )
 
-func chance(t *rapid.T, percent int) bool {
-	// rapid favours small numbers, which here would favour one answer.
-	return int(rapid.Uint64().Draw(t, "")*0x9E3779B97F4A7C15>>32%100) >= 100-percent
+// isFixed reports whether an attribute is one that is never drawn.
+func isFixed(block, name string) bool {
+	return slices.Contains(outputs, name) || slices.Contains(outputs, block+"."+name) || name == "namespace" ||
+		block == "" && slices.Contains([]string{"id", "name", "location", "project", "timeouts"}, name)
+}
+
+func chance(t *rapid.T, percent int) bool { return below(t, 100) >= 100-percent }
+
+// below draws evenly. rapid favours small numbers, which would favour one answer.
+func below(t *rapid.T, n int) int {
+	return int(rapid.Uint64().Draw(t, "") * 0x9E3779B97F4A7C15 >> 32 % uint64(n))
 }
 
 // draw returns a value as upstream's Read stores it: zeros, and no nulls.
 func draw(t *rapid.T, ty cty.Type, block, name string) cty.Value {
 	switch {
+	case isFixed(block, name):
+		return cty.NullVal(ty)
 	case ty == cty.String:
 		choices := []string{"", "x", "y"}
 		for _, key := range []string{name, block + "." + name} {
@@ -70,19 +82,22 @@ func draw(t *rapid.T, ty cty.Type, block, name string) cty.Value {
 				choices = words[key]
 			}
 		}
-		return cty.StringVal(rapid.SampledFrom(choices).Draw(t, name))
+		return cty.StringVal(choices[below(t, len(choices))])
 	case ty == cty.Number:
 		return cty.NumberIntVal(rapid.SampledFrom([]int64{0, 0, 1, 7, 80, 100, 300, 8080}).Draw(t, name))
 	case ty == cty.Bool:
 		return cty.BoolVal(rapid.Bool().Draw(t, name))
 	case ty.IsMapType():
-		table, out := keys[name[strings.LastIndex(name, "_")+1:]], map[string]string{}
+		table, out := keys[name], map[string]cty.Value{}
 		for _, key := range slices.Sorted(maps.Keys(table)) {
 			if chance(t, 40) {
-				out[key] = rapid.SampledFrom(table[key]).Draw(t, key)
+				out[key] = cty.StringVal(rapid.SampledFrom(table[key]).Draw(t, key))
 			}
 		}
-		return stringMap(out)
+		if len(out) == 0 {
+			return cty.MapValEmpty(cty.String)
+		}
+		return cty.MapVal(out)
 	case ty.IsObjectType():
 		attrs := map[string]cty.Value{}
 		for _, attr := range slices.Sorted(maps.Keys(ty.AttributeTypes())) {
@@ -91,109 +106,233 @@ func draw(t *rapid.T, ty cty.Type, block, name string) cty.Value {
 		return cty.ObjectVal(attrs)
 	}
 	var list []cty.Value
-	if chance(t, 10) || slices.Contains(favoured, name) && chance(t, 90) {
+	if slices.Contains(required, name) || chance(t, 10) || slices.Contains(favoured, name) && chance(t, 90) {
 		list = append(list, draw(t, ty.ElementType(), block, name))
-		for slices.Contains(repeatable, name) && len(list) < 4 && chance(t, 55) {
+		for slices.Contains(repeatable, name) && len(list) < 3 && chance(t, 50) {
 			list = append(list, draw(t, ty.ElementType(), block, name))
 		}
 	}
-	return collection(ty, distinct(list))
+	return listOf(ty, list)
+}
+
+func drawValue(t *rapid.T, ty cty.Type, block, name string) *model.Value {
+	return model.FromCty(draw(t, model.SetsAsLists(ty), block, name), ty)
+}
+
+// rewrite applies f to every attribute inside v that is not fixed, innermost
+// first, with the attribute's name and its block's.
+func rewrite(v *model.Value, name string, f func(v *model.Value, block, name string) *model.Value) *model.Value {
+	return v.Map(func(part *model.Value) *model.Value {
+		switch {
+		case v.IsBlocks():
+			return rewrite(part, name, f)
+		case !v.Type().IsObjectType() || isFixed(name, part.Key()):
+			return part
+		}
+		return f(rewrite(part, part.Key(), f), name, part.Key())
+	})
 }
 
 // distinct drops the entries that repeat a name.
-func distinct(list []cty.Value) []cty.Value {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(list, func(entry cty.Value) bool {
-		name := nameOf(entry)
-		defer func() { seen[name] = true }()
-		return name != "" && seen[name]
+func distinct(resource *model.Value) *model.Value {
+	return rewrite(resource, "", func(v *model.Value, _, name string) *model.Value {
+		if !slices.Contains(repeatable, name) || !v.Exists() {
+			return v
+		}
+		seen := map[string]bool{"": false}
+		return v.WithParts(slices.DeleteFunc(slices.Clone(v.Parts()), func(entry *model.Value) bool {
+			repeated := seen[entry.Name()]
+			seen[entry.Name()] = entry.Name() != ""
+			return repeated
+		}))
 	})
 }
 
-// rewrite applies f to every value inside v, innermost first and in a fixed
-// order, with the attribute's name and its block's.
-func rewrite(v cty.Value, name string, f func(v cty.Value, block, name string) cty.Value) cty.Value {
-	switch ty := v.Type(); {
-	case !present(v):
-	case ty.IsObjectType():
-		attrs := v.AsValueMap()
-		for _, attr := range slices.Sorted(maps.Keys(attrs)) {
-			attrs[attr] = f(rewrite(attrs[attr], attr, f), name, attr)
-		}
-		return cty.ObjectVal(attrs)
-	case ty.IsListType() || ty.IsSetType():
-		list := items(v)
-		for i := range list {
-			list[i] = rewrite(list[i], name, f)
-		}
-		return collection(ty, list)
-	}
-	return v
-}
-
-// mutate returns what upstream might plan from a prior state: values changed or
-// left out, zeros as nulls, and entries added, removed and moved.
-func mutate(t *rapid.T, prior cty.Value) cty.Value {
-	rate := rapid.SampledFrom([]int{1, 5, 20}).Draw(t, "rate")
-	return rewrite(prior, "", func(v cty.Value, block, name string) cty.Value {
-		ty := v.Type()
+// mutate returns a resource after someone's edits: values changed or left out,
+// and entries added, removed and moved.
+func mutate(t *rapid.T, resource *model.Value) *model.Value {
+	rate := []int{0, 1, 3, 10}[below(t, 4)]
+	return distinct(rewrite(resource, "", func(v *model.Value, block, name string) *model.Value {
 		switch {
-		case name == "template" || name == "spec" || name == "timeouts":
-			return v
-		case slices.Contains(repeatable, name) && chance(t, 30):
-			list := items(v)
+		case slices.Contains(required, name) || name == "metadata":
+		case slices.Contains(repeatable, name) && chance(t, 4*rate):
+			list := slices.Clone(v.Parts())
 			if chance(t, 40) {
-				list = append(list, draw(t, ty.ElementType(), block, name))
+				list = append(list, drawValue(t, v.Type().ElementType(), block, name))
 			}
-			list = rapid.Permutation(distinct(list)).Draw(t, name)
-			if len(list) > 1 && chance(t, 40) {
+			if list = rapid.Permutation(list).Draw(t, name); len(list) > 1 && chance(t, 40) {
 				list = list[1:]
 			}
-			return collection(ty, list)
+			return v.WithParts(list)
 		case slices.Contains(repeatable, name):
-			return collection(ty, distinct(items(v)))
-		case chance(t, rate) || ty.IsMapType() && chance(t, 20):
-			return draw(t, ty, block, name)
-		case name != "name" && (chance(t, rate) || isEmpty(v) && chance(t, 30)):
-			return as(v, absent)
+		case chance(t, rate) || v.Type().IsMapType() && chance(t, 3*rate):
+			return drawValue(t, v.Type(), block, name)
+		case name != "name" && chance(t, rate):
+			return nil
+		}
+		return v
+	}))
+}
+
+// asWritten spells most zeros as a configuration does: by leaving them out.
+func asWritten(t *rapid.T, resource *model.Value) *model.Value {
+	return rewrite(resource, "", func(v *model.Value, _, _ string) *model.Value {
+		if v.IsEmpty() && !v.IsBlocks() && chance(t, 90) {
+			return model.FromCty(cty.NullVal(model.SetsAsLists(v.Type())), v.Type())
 		}
 		return v
 	})
 }
 
-// obscure makes some values unknown, as they are in a first plan.
-func obscure(t *rapid.T, planned cty.Value) cty.Value {
-	rate := rapid.SampledFrom([]int{1, 3, 10}).Draw(t, "unknown rate")
-	return rewrite(planned, "", func(v cty.Value, _, name string) cty.Value {
-		if name != "template" && name != "spec" && chance(t, rate) {
-			return cty.UnknownVal(v.Type())
-		}
-		return v
-	})
-}
-
-// A sample is the input of one plan.
-type sample struct {
-	Resource
-	prior, planned cty.Value
-}
-
-func drawSample(t *rapid.T) sample {
-	s := schemas()[rapid.IntRange(0, len(schemas())-1).Draw(t, "schema")]
-	t.Log(s)
-	r := Resource{Type: s.resource}
-	for _, field := range []owner.Field{
-		{Kind: owner.Image}, {Kind: owner.Env, Pattern: "D*"}, {Kind: owner.Traffic}, {Kind: owner.Scaling}, {Kind: owner.Order},
-		{Kind: owner.BuildConfig}, {Kind: owner.Label, Pattern: "owned"}, {Kind: owner.AnnotationKey, Pattern: "owned"},
-	} {
-		if chance(t, 25) {
-			r.Ignore = append(r.Ignore, field)
+// asState returns an object as upstream stores it after a write of a configuration:
+// where the pin splits labels and annotations, only the written keys are its own.
+func (s schema) asState(object, written *model.Value) *model.Value {
+	for _, kind := range []string{model.Labels, model.Annotations} {
+		if m := object.KeyMaps(s.shape.Metadata, kind); m.IsSplit() {
+			all, own := object.At(m.Own), written.At(m.Own)
+			own = own.Map(func(entry *model.Value) *model.Value { return cmp.Or(all.Get(entry.Key()), model.String("")) })
+			object = object.With(m.All, all, nil).With(m.Managed, own, nil).With(m.Own, own, nil)
 		}
 	}
-	t.Log(r.Ignore)
-	prior := draw(t, s.ty, "", "")
-	return sample{r, prior, mutate(t, prior)}
+	return object
 }
 
-// plan takes upstream's plan for the configuration too.
-func (s sample) plan(planned cty.Value) cty.Value { return s.Plan(s.prior, planned, planned).Value }
+// computed are attributes that upstream plans from the same position in the state
+// where the configuration omits them.
+var computed = []string{"ports", "resources", "startup_probe", "service_account", "traffic", "launch_stage"}
+
+// upstreamsPlan imitates upstream. Some pins compute more attributes than others.
+func (s schema) upstreamsPlan(state, config *model.Value, computes bool) *model.Value {
+	var plan func(state, config *model.Value, block string) *model.Value
+	plan = func(state, config *model.Value, block string) *model.Value {
+		position := -1
+		return config.Map(func(part *model.Value) *model.Value {
+			position++
+			switch name := part.Key(); {
+			case config.IsBlocks():
+				return plan(state.Step(model.Step{Kind: model.Index, Index: position}), part, block)
+			case !config.Type().IsObjectType() || !state.Exists():
+				return part
+			case isFixed(block, name) && name != "timeouts", computes && slices.Contains(computed, name) && part.IsEmpty():
+				return state.Get(name)
+			default:
+				return plan(state.Get(name), part, name)
+			}
+		})
+	}
+	planned := plan(state, config, "")
+	for _, kind := range []string{model.Labels, model.Annotations} {
+		if m := planned.KeyMaps(s.shape.Metadata, kind); m.IsSplit() {
+			for _, entry := range state.At(m.Managed).Parts() {
+				planned = planned.With(m.All.Key(entry.Key()), nil, nil)
+			}
+			for _, entry := range config.At(m.Own).Parts() {
+				planned = planned.With(m.All.Key(entry.Key()), entry, nil)
+			}
+			planned = planned.With(m.Managed, config.At(m.Own), nil)
+		}
+	}
+	return planned
+}
+
+// obscure makes some configured values unknown, as they are in a first plan.
+func (s schema) obscure(t *rapid.T, config, planned *model.Value) (_, _ *model.Value) {
+	rate := []int{1, 3, 10}[below(t, 3)]
+	var visit func(at model.Path, block string)
+	visit = func(at model.Path, block string) {
+		v := config.At(at)
+		for i, part := range v.Parts() {
+			partAt, name := at.Join(v.StepTo(i)), part.Key()
+			if v.IsBlocks() {
+				partAt, name = at.Join(model.Step{Kind: model.Index, Index: i}), block
+			}
+			switch {
+			case v.IsBlocks():
+				visit(partAt, name)
+			case isFixed(block, name) && v.Type().IsObjectType():
+			case !slices.Contains(required, name) && name != "metadata" && chance(t, rate):
+				config, planned = config.With(partAt, model.Unknown(), nil), planned.With(partAt, model.Unknown(), nil)
+			default:
+				visit(partAt, name)
+			}
+		}
+	}
+	visit(nil, "")
+	for _, kind := range []string{model.Labels, model.Annotations} {
+		if m := planned.KeyMaps(s.shape.Metadata, kind); m.IsSplit() && !config.At(m.Own).IsWhollyKnown() {
+			planned = planned.With(m.Managed, model.Unknown(), nil).With(m.All, model.Unknown(), nil).With(m.Own, config.At(m.Own), nil)
+		}
+	}
+	return s.decoded(config), s.decoded(planned)
+}
+
+// fields are what the lists of a sample are drawn from.
+var fields = strings.Fields("image env.D* traffic scaling order build_config label.owned annotation.owned volume.logs template.containers.args")
+
+// A sample is a resource with its lists, its history and the examples planted in it.
+type sample struct {
+	Resource
+	schema
+	history
+	// private holds the record of the last write, if there is one.
+	private []byte
+	planted []planting
+}
+
+var plantings = map[string][]planting{}
+
+func drawSample(t *rapid.T) sample {
+	s := sample{schema: schemas()[below(t, len(schemas()))]}
+	base := s.identified(distinct(drawValue(t, s.ty, "", "")), 0)
+	stored := mutate(t, base)
+	state := mutate(t, stored)
+	read := mutate(t, state)
+	s.written = asWritten(t, base)
+	s.config = mutate(t, s.written)
+	for i, object := range []*model.Value{stored, state, read, nil, nil, mutate(t, read)} {
+		if object != nil {
+			*s.all()[i+1] = s.asState(s.identified(object, i+1), s.written)
+		}
+	}
+	s.planned = s.upstreamsPlan(s.read, s.config, chance(t, 50))
+
+	var lists []string
+	for _, field := range fields {
+		if chance(t, 15) {
+			lists = append(lists, []string{"allow:", "share:", "ignore:"}[below(t, 3)]+field)
+		}
+	}
+	remembered := chance(t, 40)
+	for _, p := range s.drawPlantings(t) {
+		p.plant(&s.history)
+		if p.List != "" {
+			lists = append(lists, p.list())
+		}
+		remembered, s.planted = remembered || p.Stored != "", append(s.planted, p)
+	}
+	s.decode(s.schema)
+	s.Resource = s.resourceWith(strings.Join(lists, ";"))
+	if remembered {
+		s.private = s.recordOf(s.written, s.written, s.stored)
+	}
+	t.Log(s.schema, lists, "record:", remembered)
+	return s
+}
+
+// drawPlantings picks a few rules, and for each an example or a near miss.
+func (s schema) drawPlantings(t *rapid.T) []planting {
+	if plantings[s.String()] == nil {
+		plantings[s.String()] = s.plantings()
+	}
+	var picked []planting
+	for _, r := range allRules {
+		shows := chance(t, 35)
+		candidates := slices.DeleteFunc(slices.Clone(plantings[s.String()]), func(p planting) bool { return p.rule != r.Name || p.Shows != shows })
+		if len(candidates) > 0 && chance(t, 30) {
+			picked = append(picked, candidates[below(t, len(candidates))])
+			t.Log("planted:", r.Name, picked[len(picked)-1].State)
+		}
+	}
+	// One that is planted later may overwrite an earlier one.
+	return rapid.Permutation(picked).Draw(t, "order")
+}

@@ -1,18 +1,10 @@
 package normalize
 
-import (
-	"fmt"
-	"strings"
-	"testing"
-
-	"github.com/zclconf/go-cty/cty"
-
-	"runshim/normalize/owner"
-)
+import "testing"
 
 func TestIgnoreImage(t *testing.T) {
 	const containers = "template = { containers = [%] }"
-	testPlans(t, ignoreRule, []planCase{
+	testPlans(t, "ignore", []planCase{
 		{name: "by name", schema: v2, fields: "image", frame: containers,
 			prior:   `{ name = "a", image = "a2" }, { name = "b", image = "b2" }`,
 			planned: `{ name = "b", image = "b1" }, { name = "new", image = "n" }, { name = "a", image = "a1" }`,
@@ -44,18 +36,8 @@ func TestIgnoreImage(t *testing.T) {
 			prior: `{ name = "a", image = "a" }`, planned: `{ name = "b", image = "b" }`, want: shows},
 		{name: "an unknown image", schema: v2, fields: "image", frame: containers, prior: `{ image = "a" }`, planned: `{ image = unknown }`, want: noChange},
 		{name: "an unknown name", schema: v2, fields: "image", frame: containers,
-			prior: `{ name = "a", image = "a2" }`, planned: `{ name = unknown, image = "a1" }`, want: `{ name = unknown, image = unknown }`},
+			prior: `{ name = "a", image = "a2" }`, planned: `{ name = unknown, image = "a1" }`, want: `{ name = unknown, image = unknown, base_image_uri = unknown }`},
 	})
-}
-
-// env writes "A=1 B=2" as blocks.
-func env(variables string) string {
-	var blocks []string
-	for variable := range strings.FieldsSeq(variables) {
-		name, value, _ := strings.Cut(variable, "=")
-		blocks = append(blocks, fmt.Sprintf("{ name = %q, value = %q }", name, value))
-	}
-	return "env = [" + strings.Join(blocks, ", ") + "]"
 }
 
 func TestIgnoreEnv(t *testing.T) {
@@ -74,11 +56,11 @@ func TestIgnoreEnv(t *testing.T) {
 			cases = append(cases, c)
 		}
 	}
-	testPlans(t, ignoreRule, cases)
+	testPlans(t, "ignore", cases)
 }
 
 func TestIgnoreOrder(t *testing.T) {
-	testPlans(t, ignoreRule, []planCase{
+	testPlans(t, "ignore", []planCase{
 		{name: "not without it", schema: v2List, fields: "image", frame: inContainer, prior: env("A=1 B=1"), planned: env("N=1 B=1 A=1"), want: shows},
 		{name: "new entries last", schema: v2List, fields: "order", frame: inContainer, prior: env("A=1 B=1"), planned: env("N=1 B=1 A=2"), want: env("A=2 B=1 N=1")},
 		{name: "the last of a name still wins", schema: v2List, fields: "order", frame: inContainer,
@@ -91,7 +73,7 @@ func TestIgnoreOrder(t *testing.T) {
 }
 
 func TestIgnoreBlocksAndKeys(t *testing.T) {
-	testPlans(t, ignoreRule, []planCase{
+	testPlans(t, "ignore", []planCase{
 		{name: "splits", schema: pool, fields: "traffic", prior: `instance_splits = [{ percent = 90 }, { percent = 10 }]`, planned: `instance_splits = { percent = 100 }`, want: noChange},
 		{name: "scaled to zero", schema: v2, fields: "scaling", prior: `template = {}`, planned: `template = { scaling = { min_instance_count = 1 } }`, want: noChange},
 		{name: "scaled to zero on v1", schema: v1, fields: "scaling", frame: inV1Metadata, want: noChange,
@@ -112,35 +94,4 @@ func TestIgnoreBlocksAndKeys(t *testing.T) {
 			planned: `annotations = { "runshim/ignore" = "annotation.*" }`,
 			want:    `annotations = { "runshim/ignore" = "annotation.*", "a.example/b" = "1" }`},
 	})
-}
-
-func TestAnnotation(t *testing.T) {
-	s := schemaOf(t, v1)
-	r := Resource{Type: s.resource}
-	with := func(value string) cty.Value { return s.value(t, `metadata = { annotations = `+value+` }`) }
-	image, traffic, none := with(`{ "runshim/ignore" = "image" }`), with(`{ "runshim/ignore" = "traffic" }`), s.value(t, ``)
-	check := func(name, want string) func(owner.List, error) {
-		return func(list owner.List, err error) {
-			if got := fmt.Sprint(list); got != want || err != nil {
-				t.Errorf("%s: got %s, %v; want %s", name, got, err, want)
-			}
-		}
-	}
-	check("added", "[traffic]")(r.ListedInPlan(image, traffic))
-	check("removed", "[]")(r.ListedInPlan(image, none))
-	check("unknown", "[image]")(r.ListedInPlan(image, with(`unknown`)))
-	check("changed under ignore_changes", "[image]")(r.ListedInApply(traffic, image))
-	check("retained by upstream", "[]")(r.ListedInApply(none, image))
-
-	for config, want := range map[string]string{
-		`template = { metadata = { annotations = { "runshim/ignore" = "image" } } }`: "Move it to metadata[0].annotations",
-		`metadata = { annotations = { "runshim/ignores" = "image" } }`:               `Did you mean "runshim/ignore"?`,
-	} {
-		if got := r.Misplaced(s.value(t, config)); !strings.Contains(got, want) {
-			t.Errorf("%s: got %q, want %q", config, got, want)
-		}
-	}
-	if got := r.Misplaced(image); got != "" {
-		t.Errorf("a good annotation: %s", got)
-	}
 }

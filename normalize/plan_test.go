@@ -3,79 +3,51 @@ package normalize
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"testing"
 
-	gocmp "github.com/google/go-cmp/cmp"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 
 	"runshim/normalize/explain"
 )
 
+// The outcomes of a case that are not spelt out.
 const (
-	v1Oldest = "service@3.0.0"
-	v1Old    = "service@4.84.0"
-	v1       = "service@7.33.0"
-	v2Old    = "v2_service@4.84.0"
-	v2List   = "v2_service@5.42.0"
-	v2       = "v2_service@7.33.0"
-	job      = "v2_job@7.33.0"
-	pool     = "v2_worker_pool@7.33.0"
-	mapping  = "domain_mapping@7.33.0"
-
-	// The outcomes of a case that are not spelt out.
 	noChange = "no change"
 	shows    = "shows"
 )
 
-// A planCase gives a prior state and upstream's plan, which doubles as the
-// configuration unless there is one. A frame with % goes around each value.
+// A planCase is for what a rule's examples cannot say, such as a case for one pin.
+// It gives a state and upstream's plan, which doubles as the configuration unless
+// there is one.
 type planCase struct {
 	name, schema, fields, frame  string
 	prior, planned, config, want string
 }
 
-const (
-	inTemplate    = "template = { % }"
-	inContainer   = "template = { containers = { % } }"
-	inV1Container = "template = { spec = { containers = { % } } }"
-	inV1Metadata  = "template = { metadata = { % } }"
-	inMetadata    = "metadata = { % }"
-)
-
-func framed(frame, source string) string { return strings.Replace(cmp.Or(frame, "%"), "%", source, 1) }
-
-func wantValue(t *testing.T, got, want cty.Value) {
-	t.Helper()
-	if diff := gocmp.Diff(lines(want), lines(got)); diff != "" {
-		t.Errorf("-want +got:\n%s", diff)
-	}
-}
-
-// testPlans also checks that the rule is the one that fires, and that nothing
-// does once it is disabled.
-func testPlans(t *testing.T, rule Rule, cases []planCase) {
+// testPlans also checks that the rule is the one that fires, and that it does not
+// once it is disabled. It goes through Resource.Plan, with sets as sets.
+func testPlans(t *testing.T, rule string, cases []planCase) {
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
 			s := schemaOf(t, c.schema)
-			value := func(source string) cty.Value { return s.value(t, framed(c.frame, source)) }
-			r, prior, planned, config := s.resourceWith(t, c.fields), value(c.prior), value(c.planned), value(cmp.Or(c.config, c.planned))
+			value := func(source string) cty.Value {
+				return must(convert.Convert(s.value(t, framed(c.frame, source)).Cty(s.wire), s.ty))
+			}
+			r, prior, planned, config := s.resourceWith(c.fields), value(c.prior), value(c.planned), value(cmp.Or(c.config, c.planned))
 			got := r.Plan(prior, config, planned)
 			switch c.want {
 			case shows:
-				wantValue(t, got.Value, planned)
+				wantValue(t, fromCty(got.Value), fromCty(planned))
 				return
 			case noChange:
-				wantValue(t, got.Value, prior)
+				wantValue(t, fromCty(got.Value), fromCty(prior))
 			default:
-				wantValue(t, got.Value, value(c.want))
+				wantValue(t, fromCty(got.Value), fromCty(value(c.want)))
 			}
-			fired := func(result Result) bool {
-				return slices.ContainsFunc(result.Hits, func(hit explain.Hit) bool { return hit.Rule == rule.Name })
-			}
-			r.Disabled = []string{rule.Name}
-			if !fired(got) || fired(r.Plan(prior, config, planned)) {
-				t.Errorf("%s should fire unless disabled; hits: %v", rule.Name, got.Hits)
+			r.Disabled = []string{rule}
+			if !fired(got.Hits, rule) || fired(r.Plan(prior, config, planned).Hits, rule) {
+				t.Errorf("%s should fire unless disabled; hits: %v", rule, got.Hits)
 			}
 		})
 	}
@@ -83,7 +55,7 @@ func testPlans(t *testing.T, rule Rule, cases []planCase) {
 
 func TestEmptyValues(t *testing.T) {
 	const secret = `name = "S", value_source = { secret_key_ref = { secret = "s", version = `
-	testPlans(t, emptyValues, []planCase{
+	testPlans(t, "empty-values", []planCase{
 		{name: "an added variable shows alone", schema: v2, frame: inContainer,
 			prior:   `env = { value = "", ` + secret + `"1" } } }`,
 			planned: `env = [{ ` + secret + `"1" } } }, { name = "A", value = "a" }]`,
@@ -105,56 +77,11 @@ func TestEmptyValues(t *testing.T) {
 	})
 }
 
-func TestVolumeOrder(t *testing.T) {
-	testPlans(t, volumeOrder, []planCase{
-		{name: "cloudsql stays last", schema: v2, frame: inTemplate, want: noChange,
-			prior:   `volumes = [{ name = "web" }, { name = "cloudsql" }], containers = { volume_mounts = [{ name = "web" }, { name = "cloudsql" }] }`,
-			planned: `volumes = [{ name = "cloudsql" }, { name = "web" }], containers = { volume_mounts = [{ name = "cloudsql" }, { name = "web" }] }`},
-		{name: "an inserted volume stays at its sensitive mark", schema: v2, frame: inTemplate, want: shows,
-			prior:   `volumes = [{ name = "web" }, { name = "cloudsql" }]`,
-			planned: `volumes = [{ name = "cloudsql" }, { name = "web" }, { name = "new" }]`},
-		{name: "so does a moved one", schema: v2, frame: inTemplate, want: shows,
-			prior:   `volumes = [{ name = "a" }, { name = "b" }, { name = "cloudsql" }]`,
-			planned: `volumes = [{ name = "cloudsql" }, { name = "b" }, { name = "a" }]`},
-		{name: "an unknown name leaves the order open", schema: v2, frame: inTemplate,
-			prior:   `volumes = [{ name = "web" }, { name = "cloudsql" }]`,
-			planned: `volumes = [{ name = "cloudsql" }, { name = unknown }]`, want: `volumes = unknown`},
-	})
-}
-
-func TestCloudSQLMount(t *testing.T) {
-	const volume, mount = `volumes = { name = "cloudsql" }, `, `volume_mounts = { name = "cloudsql", mount_path = "/cloudsql" }`
-	testPlans(t, cloudSQLMount, []planCase{
-		{name: "added by the server", schema: v2, frame: inTemplate, want: noChange,
-			prior: volume + `containers = { ` + mount + ` }`, planned: volume + `containers = {}`},
-		{name: "follows its container", schema: v2, frame: inTemplate,
-			prior:   volume + `containers = { name = "app", ` + mount + ` }`,
-			planned: volume + `containers = [{ name = "proxy" }, { name = "app" }]`,
-			want:    volume + `containers = [{ name = "proxy" }, { name = "app", ` + mount + ` }]`},
-		{name: "with its volume", schema: v2, frame: inTemplate, want: shows,
-			prior: volume + `containers = { ` + mount + ` }`, planned: `containers = {}`},
-		{name: "moved to a sidecar", schema: v2, frame: inTemplate, want: shows,
-			prior: volume + `containers = [{ ` + mount + ` }, {}]`, planned: volume + `containers = [{}, { ` + mount + ` }]`},
-		{name: "at another path", schema: v2, frame: inTemplate, want: shows,
-			prior: volume + `containers = { volume_mounts = { name = "cloudsql", mount_path = "/db" } }`, planned: volume + `containers = {}`},
-	})
-}
-
-func TestQuantities(t *testing.T) {
-	const limits = "template = { containers = { resources = { limits = { % } } } }"
-	testPlans(t, quantities, []planCase{
-		{name: "respelt", schema: v2, frame: limits, prior: `cpu = "2", memory = "1024Mi"`, planned: `cpu = "2000m", memory = "1Gi"`, want: noChange},
-		{name: "decimal against binary", schema: v2, frame: limits, prior: `memory = "1G"`, planned: `memory = "1Gi"`, want: shows},
-		{name: "size limit", schema: pool, frame: "template = { volumes = { empty_dir = { % } } }",
-			prior: `size_limit = "512Mi"`, planned: `size_limit = "0.5Gi"`, want: noChange},
-	})
-}
-
 func TestServerDefaults(t *testing.T) {
 	const limits = "template = { containers = { resources = { limits = { % } } } }"
 	const account = `template = { spec = { service_account_name = "42-compute@developer.gserviceaccount.com" } }`
 	const port = `ports = { name = "http1", container_port = 8080 }`
-	testPlans(t, serverDefaults, []planCase{
+	testPlans(t, "server-defaults", []planCase{
 		{name: "a minimal v1 service", schema: v1Oldest, want: noChange,
 			prior: `template = {
 				metadata = { namespace = "p", annotations = { "autoscaling.knative.dev/maxScale" = "1000" } }
@@ -184,18 +111,9 @@ func TestServerDefaults(t *testing.T) {
 	})
 }
 
-func TestServerKeys(t *testing.T) {
-	testPlans(t, serverKeys, []planCase{
-		{name: "bookkeeping", schema: v1Oldest, frame: inMetadata, planned: `annotations = { a = "b" }`, want: noChange,
-			prior: `annotations = { a = "b", "run.googleapis.com/operation-id" = "1", "run.googleapis.com/ingress" = "all" }`},
-		{name: "settings", schema: v1Oldest, frame: inMetadata, planned: `annotations = {}`, want: shows,
-			prior: `annotations = { "run.googleapis.com/ingress" = "internal", "run.googleapis.com/urls-x" = "1", "run.googleapis.com/iap-enabled" = "true" }`},
-	})
-}
-
 func TestMappingLabels(t *testing.T) {
 	const provider = `terraform_labels = { p = "1" }, `
-	testPlans(t, mappingLabels, []planCase{
+	testPlans(t, "mapping-labels", []planCase{
 		{name: "default labels", schema: mapping, frame: inMetadata, want: noChange,
 			prior: `effective_labels = {}`, planned: provider + `effective_labels = { p = "1" }`},
 		{name: "an own label that is live", schema: mapping, frame: inMetadata, want: noChange,
@@ -204,42 +122,16 @@ func TestMappingLabels(t *testing.T) {
 			prior: `effective_labels = { a = "1" }`, planned: `labels = { a = "2" }, effective_labels = { a = "2" }`},
 		{name: "an own label removed", schema: mapping, frame: inMetadata, want: shows,
 			prior: `labels = { a = "1" }, effective_labels = { a = "1" }`, planned: `effective_labels = {}`},
-		{name: "own labels unknown", schema: mapping, frame: inMetadata, prior: `effective_labels = {}`,
-			planned: `labels = unknown, effective_labels = { p = "1" }`, want: `labels = unknown, effective_labels = unknown`},
+		{name: "an own label unknown", schema: mapping, frame: inMetadata, prior: `effective_labels = {}`,
+			planned: `labels = { a = unknown }, effective_labels = { p = "1" }`, want: `labels = unknown, terraform_labels = unknown, effective_labels = unknown`},
 		{name: "server keys on an old pin", schema: "domain_mapping@3.0.0", frame: inMetadata, want: noChange,
 			prior: `annotations = { a = "b", "serving.knative.dev/creator" = "x" }`, planned: `annotations = { a = "b" }`},
 	})
 }
 
-func TestMappingSpec(t *testing.T) {
-	const spec = "spec = { % }"
-	testPlans(t, mappingSpec, []planCase{
-		{name: "imported", schema: mapping, frame: spec, prior: `certificate_mode = ""`, planned: `certificate_mode = "AUTOMATIC", force_override = true`, want: noChange},
-		{name: "from none", schema: mapping, frame: spec, prior: `certificate_mode = "NONE"`, planned: `certificate_mode = "AUTOMATIC"`, want: shows},
-		{name: "to none", schema: mapping, frame: spec, prior: `certificate_mode = ""`, planned: `certificate_mode = "NONE"`, want: shows},
-	})
-}
-
-func TestLaunchStage(t *testing.T) {
-	testPlans(t, launchStage, []planCase{
-		{name: "matured", schema: job, prior: `launch_stage = "GA"`, planned: `launch_stage = "BETA"`, want: noChange},
-		{name: "raised", schema: job, prior: `launch_stage = "BETA"`, planned: `launch_stage = "GA"`, want: shows},
-		{name: "no such stage", schema: job, prior: `launch_stage = "GA"`, planned: `launch_stage = "DEPRECATED"`, want: shows},
-	})
-}
-
-func TestClientMarks(t *testing.T) {
-	testPlans(t, clientMarks, []planCase{
-		{name: "v2", schema: v2, prior: `client = "gcloud", client_version = "1"`, want: noChange},
-		{name: "configured", schema: v2, prior: `client = "gcloud"`, planned: `client = "terraform"`, want: shows},
-		{name: "v1", schema: v1, frame: inV1Metadata, planned: `labels = {}`, want: noChange,
-			prior: `annotations = { "run.googleapis.com/client-name" = "gcloud" }, labels = { "client.knative.dev/nonce" = "x" }`},
-	})
-}
-
 func TestDeployLabels(t *testing.T) {
 	const own = "template = { labels = { % } }"
-	testPlans(t, deployLabels, []planCase{
+	testPlans(t, "deploy-labels", []planCase{
 		{name: "Cloud Deploy", schema: v2, frame: own, prior: `managed-by = "google-cloud-deploy", location = "x", release-id = "1"`, want: noChange},
 		{name: "general names alone", schema: v2, frame: own, prior: `managed-by = "us", location = "x", project-id = "p"`, want: shows},
 		{name: "a copy", schema: v2, frame: `effective_labels = { a = "1", b = "1" }, ` + own, prior: `a = "1", b = "2"`, want: `a = "1"`},
@@ -250,25 +142,17 @@ func TestDeployLabels(t *testing.T) {
 
 func TestContainerName(t *testing.T) {
 	const image = `image = "r.example:443/x/app:v1@sha256:0"`
-	testPlans(t, containerName, []planCase{
+	testPlans(t, "container-name", []planCase{
 		{name: "generated", schema: v2, frame: inContainer, prior: image + `, name = "app-1"`, planned: image, want: noChange},
 		{name: "chosen", schema: v2, frame: inContainer, prior: image + `, name = "web-1"`, planned: image, want: shows},
 		{name: "for the configured image", schema: v2, fields: "image", frame: inContainer, prior: `image = "other", name = "app-1"`, planned: image, want: noChange},
 	})
 }
 
-func TestRevisionName(t *testing.T) {
-	testPlans(t, revisionName, []planCase{
-		{name: "inherited", schema: v2, frame: inTemplate, prior: `revision = "a-1"`, want: noChange},
-		{name: "whoever names revisions", schema: v1, frame: "autogenerate_revision_name = unknown, " + inV1Metadata, prior: `name = "a-1"`, want: `name = "a-1"`},
-		{name: "configured", schema: v2, frame: inTemplate, prior: `revision = "a-1"`, planned: `revision = "a-2"`, want: shows},
-	})
-}
-
 func TestHitsHoldNoKeys(t *testing.T) {
 	s := schemaOf(t, v2)
 	planned := s.value(t, `template = { labels = {} }`)
-	got := s.resourceWith(t, "label.*").Plan(s.value(t, `template = { labels = { private = "1" } }`), planned, planned)
+	got := s.resourceWith("label.*").OnPlan(PlanCall{State: s.value(t, `template = { labels = { private = "1" } }`), Config: planned, Planned: planned})
 	if want := []explain.Hit{{Rule: "ignore", Path: "template[0].labels"}}; !slices.Equal(got.Hits, want) {
 		t.Errorf("got %v, want %v", got.Hits, want)
 	}

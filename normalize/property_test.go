@@ -1,25 +1,25 @@
 package normalize
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
-	"maps"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	gocmp "github.com/google/go-cmp/cmp"
-	"github.com/zclconf/go-cty/cty"
 	"pgregory.net/rapid"
 
+	"runshim/normalize/explain"
+	"runshim/normalize/model"
 	"runshim/normalize/owner"
 )
 
 // TestMain seeds the properties. Flags override it: see make soak.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "1000", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "1000", "rapid.nofailfile": "true", "rapid.shrinktime": "5s"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
@@ -27,128 +27,72 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// settings flattens a value to what it means: no empty values, and variables,
-// volumes and mounts by name.
-func settings(v cty.Value) map[string]string {
-	out := map[string]string{}
-	var walk func(at, name string, v cty.Value)
-	walk = func(at, name string, v cty.Value) {
-		switch ty := v.Type(); {
-		case isEmpty(v):
-		case ty == cty.Bool:
-			out[at] = "true"
-		case ty.IsPrimitiveType():
-			out[at] = text(v)
-		case ty.IsObjectType() || ty.IsMapType():
-			for name, value := range v.AsValueMap() {
-				walk(at+"."+name, name, value)
-			}
-		default:
-			for i, entry := range items(v) {
-				key := fmt.Sprint(i)
-				if name == "env" || name == "volumes" || name == "volume_mounts" {
-					key = nameOf(entry)
+// valueOf returns the value that Terraform gets. No sample may stop a run or panic.
+func (s sample) valueOf(t *rapid.T, out Outcome, upstream *model.Value) *model.Value {
+	if out.Stop != nil || out.Doubt != nil {
+		t.Fatal(out.Stop, out.Doubt)
+	}
+	return s.decoded(cmp.Or(out.Value, upstream))
+}
+
+func (s sample) refresh(t *rapid.T) (*model.Value, []explain.Hit) {
+	out := s.OnRead(ReadCall{State: s.state, Fresh: s.read})
+	return s.valueOf(t, out, s.read), out.Hits
+}
+
+// plan plans from the state as it is after a refresh by upstream alone.
+func (s sample) plan(t *rapid.T, config, planned *model.Value) (*model.Value, Outcome) {
+	out := s.OnPlan(PlanCall{State: s.read, Config: config, Planned: planned, Private: s.private})
+	return s.valueOf(t, out, planned), out
+}
+
+// drawKnownSample draws a sample as it is in the plan made during apply.
+func drawKnownSample(t *rapid.T) sample {
+	s := drawSample(t)
+	if !s.config.IsWhollyKnown() {
+		t.Skip("a planted example has an unknown value")
+	}
+	return s
+}
+
+func TestEveryRuleFiresOften(t *testing.T) {
+	applies, fires := map[string]int{}, map[string]int{}
+	firesOn := map[string]bool{}
+	for _, s := range schemas() {
+		for _, p := range s.plantings() {
+			_, _, hits := p.run(t)
+			firesOn[p.rule+s.String()] = firesOn[p.rule+s.String()] || fired(hits, p.rule)
+		}
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		s := drawSample(t)
+		_, read := s.refresh(t)
+		_, plan := s.plan(t, s.config, s.planned)
+		for _, r := range allRules {
+			if firesOn[r.Name+s.String()] {
+				applies[r.Name]++
+				if fired(read, r.Name) || fired(plan.Hits, r.Name) {
+					fires[r.Name]++
 				}
-				walk(at+"."+key, "", entry)
 			}
 		}
-	}
-	walk("", "", v)
-	return out
-}
-
-// A scope is one thing that docs/rules.md or docs/ignore.md lets a plan alter.
-// It is written from those pages, and shares no table with the rules.
-type scope struct {
-	at string
-	// field is the entry that must be on the ignore list.
-	field owner.Kind
-	// kept and planned match the value that stays and the one that upstream planned.
-	kept, planned string
-}
-
-const (
-	omitted   = ""
-	anyValue  = ".*"
-	onMapping = "mapping:"
-)
-
-var scopes = []scope{
-	{`.*containers\.\d\.image`, owner.Image, anyValue, anyValue},
-	{`.*\.env\.D\d\..*`, owner.Env, anyValue, anyValue},
-	{`\.(traffic|instance_splits)\..*`, owner.Traffic, anyValue, anyValue},
-	{`.*(\.scaling\.0\..*|/m..Scale)`, owner.Scaling, anyValue, anyValue},
-	{`\.build_config\..*`, owner.BuildConfig, anyValue, anyValue},
-	{`.*labels\.owned`, owner.Label, anyValue, anyValue},
-	{`.*annotations\.owned`, owner.AnnotationKey, anyValue, anyValue},
-
-	{`.*\.cpu`, "", `1|1000m`, `|1|1000m`},
-	{`.*\.cpu`, "", `2|2000m`, `2|2000m`},
-	{`.*\.(memory|size_limit)`, "", `1Gi|1024Mi`, `1Gi|1024Mi`},
-	{`.*limits\.memory`, "", `512Mi|256M`, omitted},
-	{`.*(max_instance_count|maxScale)`, "", `100`, omitted},
-	{`.*concurrency`, "", `80`, omitted},
-	{`\.template\.0\.(timeout|spec\.0\.timeout_seconds)`, "", `300s?`, omitted},
-	{`\.template\.0\.template\.0\.timeout`, "", `600s`, omitted},
-	{`.*task_count`, "", `1`, omitted},
-	{`\.ingress`, "", `INGRESS_TRAFFIC_ALL`, omitted},
-	{`.*service_account(_name)?`, "", `1-compute@.*`, omitted},
-	{`.*ports\.0\.(name|container_port)`, "", `http1|8080`, omitted},
-	{`\.traffic\.0\.(percent|latest_revision)`, "", `100|true`, omitted},
-	{`\.scaling\.0\.scaling_mode`, "", `AUTOMATIC|MANUAL`, omitted},
-	{`\.scaling\.0\.scaling_mode`, "", omitted, `AUTOMATIC|MANUAL`},
-	{`.*volume_mounts\.cloudsql\.(name|mount_path)`, "", `/?cloudsql`, omitted},
-	{`\.launch_stage`, "", `GA`, `ALPHA|BETA`},
-	{`\.launch_stage`, "", `BETA`, `ALPHA`},
-	{`\.(client|client_version|template\.0\.revision)`, "", anyValue, omitted},
-	{`.*\.metadata\.0\.(name|namespace|generation|resource_version|self_link|uid)`, "", anyValue, omitted},
-	{`.*containers\.\d\.name`, "", `app-1`, omitted},
-	{`.*annotations\.run\.googleapis\.com/(client-name|operation-id)`, "", anyValue, omitted},
-	{`.*annotations\.run\.googleapis\.com/ingress`, "", `all`, omitted},
-	{`.*labels\.(commit-sha|location|cloud\.googleapis\.com/location)`, "", anyValue, omitted},
-	{`.*labels\.managed-by`, "", `github-actions|google-cloud-deploy`, omitted},
-	{onMapping + `.*(force_override|(terraform|effective)_(labels|annotations)\..*)`, "", anyValue, anyValue},
-	{onMapping + `.*certificate_mode`, "", omitted, `AUTOMATIC`},
-}
-
-var compiled = map[string]*regexp.Regexp{}
-
-func matches(pattern, s string) bool {
-	if compiled[pattern] == nil {
-		compiled[pattern] = regexp.MustCompile("^(?:" + pattern + ")$")
-	}
-	return compiled[pattern].MatchString(s)
-}
-
-// mayAlter reports whether a plan may hold kept where upstream planned another value.
-func (s sample) mayAlter(at, kept, planned string, prior map[string]string) bool {
-	isMapping := strings.HasSuffix(s.Type, "mapping")
-	inScope := slices.ContainsFunc(scopes, func(sc scope) bool {
-		pattern, mappingOnly := strings.CutPrefix(sc.at, onMapping)
-		return (isMapping || !mappingOnly) && (sc.field == "" || s.Ignore.Has(sc.field)) &&
-			matches(pattern, at) && matches(sc.kept, kept) && matches(sc.planned, planned)
 	})
-	if _, key, ok := strings.Cut(at, ".labels."); ok && strings.HasPrefix(at, ".template") && planned == omitted {
-		for _, onResource := range []string{".labels.", ".effective_labels.", ".metadata.0.labels.", ".metadata.0.effective_labels."} {
-			inScope = inScope || prior[onResource+key] == kept
+	for _, r := range allRules {
+		t.Logf("%s fires in %d of %d samples", r.Name, fires[r.Name], applies[r.Name])
+		if fires[r.Name] == 0 || fires[r.Name]*100 < applies[r.Name]*5 {
+			t.Errorf("%s fires in fewer than 5%% of the samples that it applies to: give it an example that holds among other values", r.Name)
 		}
 	}
-	if own, ok := strings.CutPrefix(at, ".metadata.0."); ok && isMapping {
-		// A mapping's own key that is live as planned, or a server key.
-		inScope = inScope || prior[".metadata.0.effective_"+own] == planned || matches(`.*googleapis\.com/(location|operation-id|ingress)`, own) && planned == omitted
-	}
-	return inScope
 }
 
 func TestAChangeOutsideEveryScopeSurvives(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		s := drawSample(t)
-		prior, planned, got := settings(s.prior), settings(s.planned), settings(s.plan(s.planned))
-		all := maps.Clone(got)
-		maps.Copy(all, planned)
-		for _, at := range slices.Sorted(maps.Keys(all)) {
-			if got[at] != planned[at] && !s.mayAlter(at, got[at], planned[at], prior) {
-				t.Fatalf("%s: upstream planned %q and the rules %q; the prior value is %q", at, planned[at], got[at], prior[at])
+		s := drawKnownSample(t)
+		plan, _ := s.plan(t, s.config, s.planned)
+		j, planned, got := s.judge(s.read), settingsOf(s.planned), settingsOf(plan)
+		for _, at := range differences(planned, got) {
+			if !j.allows(at, got[at], planned[at]) {
+				t.Fatalf("%s: upstream planned %q and the rules %q; the state has %q", at, planned[at], got[at], j.state[at])
 			}
 		}
 	})
@@ -157,58 +101,81 @@ func TestAChangeOutsideEveryScopeSurvives(t *testing.T) {
 func TestReadHidesNoValue(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := drawSample(t)
-		fresh, got := settings(s.planned), settings(s.Read(s.prior, s.planned).Value)
-		if !maps.EqualFunc(fresh, got, func(a, b string) bool { return a == b || sameQuantity(a, b) }) {
-			t.Fatal(gocmp.Diff(fresh, got))
+		state, _ := s.refresh(t)
+		j, fresh, got := s.judge(s.state), settingsOf(s.read), settingsOf(state)
+		for _, at := range differences(fresh, got) {
+			respelt := matches(`.*\.(cpu|memory|size_limit)`, at) && fresh[at] != omitted && got[at] != omitted && j.allows(at, got[at], fresh[at])
+			if !respelt && !slices.ContainsFunc(s.planted, func(p planting) bool {
+				before, after := settingsOf(p.into(s.read, cmp.Or(p.Read, p.Config))), settingsOf(p.into(s.read, p.State))
+				return !p.Shows && before[at] == fresh[at] && after[at] == got[at]
+			}) {
+				t.Fatalf("%s: upstream read %q and the rules %q", at, fresh[at], got[at])
+			}
+		}
+	})
+}
+
+func TestReadKeepsTheOrderOfARepeatedVariable(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := drawSample(t)
+		state, _ := s.refresh(t)
+		for i, container := range s.shape.ContainersOf(s.read).Parts() {
+			if fresh := container.Get("env"); fresh.RepeatsKey() && !slices.Equal(lines(fresh), lines(s.shape.ContainersOf(state).Parts()[i].Get("env"))) {
+				t.Fatalf("container %d: %v was reordered", i, lines(fresh))
+			}
 		}
 	})
 }
 
 func TestRulesAreIdempotent(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		s := drawSample(t)
-		planned, read := s.plan(s.planned), s.Read(s.prior, s.planned).Value
-		for name, pair := range map[string][2]cty.Value{
-			"plan":            {planned, s.Plan(s.prior, s.planned, planned).Value},
-			"read":            {read, s.Read(s.prior, read).Value},
-			"plan of nothing": {s.prior, s.plan(s.prior)},
-		} {
-			if !pair[0].RawEquals(pair[1]) {
-				t.Fatalf("%s:\n%s", name, gocmp.Diff(lines(pair[0]), lines(pair[1])))
+		s := drawKnownSample(t)
+		read, _ := s.refresh(t)
+		again := s.valueOf(t, s.OnRead(ReadCall{State: s.state, Fresh: read}), read)
+		if diff := gocmp.Diff(lines(read), lines(again)); diff != "" {
+			t.Fatalf("read:\n%s", diff)
+		}
+		plan, out := s.plan(t, s.config, s.planned)
+		if again, _ = s.plan(t, s.config, plan); fired(out.Hits, "container-moves") || s.shape.ContainersOf(plan).Len() != s.shape.ContainersOf(s.planned).Len() {
+			again = plan // the rules take the containers to be as upstream plans them
+		}
+		nothing, _ := s.plan(t, s.config, s.read)
+		for name, pair := range map[string][2]*model.Value{"plan": {plan, again}, "plan of nothing": {s.read, nothing}} {
+			for _, at := range differences(settingsOf(pair[0]), settingsOf(pair[1])) {
+				if !matches(`\.etag|\.metadata\.0\.resource_version`, at) {
+					t.Fatalf("%s:\n%s", name, gocmp.Diff(lines(pair[0]), lines(pair[1])))
+				}
 			}
 		}
 	})
 }
 
-// incompatibility is Terraform's test of the plan made during apply: whatever
-// the first plan knew must stand.
-func incompatibility(at string, first, final cty.Value) string {
+// incompatibility is Terraform's test of the plan made during apply, and of the
+// state after it: whatever the plan knew must stand.
+func incompatibility(at string, first, final *model.Value) string {
 	switch ty := first.Type(); {
 	case !first.IsKnown():
-	case first.IsNull() || final.IsNull() || ty.IsPrimitiveType():
-		if !first.RawEquals(final) {
-			return fmt.Sprintf("%s was %#v, now %#v", at, first, final)
+	case !first.Exists() || !final.Exists() || ty.IsPrimitiveType():
+		if first.IsNull() != final.IsNull() || !final.IsKnown() || first.Text() != final.Text() {
+			return fmt.Sprintf("%s was %v, now %v", at, lines(first), lines(final))
 		}
 	case ty.IsSetType():
-		for _, side := range [][2]cty.Value{{first, final}, {final, first}} {
-			for _, a := range items(side[0]) {
-				if !slices.ContainsFunc(items(side[1]), func(b cty.Value) bool {
-					return incompatibility("", a, b) == "" || incompatibility("", b, a) == ""
-				}) {
+		for _, side := range [][2]*model.Value{{first, final}, {final, first}} {
+			for _, a := range side[0].Parts() {
+				if !slices.ContainsFunc(side[1].Parts(), func(b *model.Value) bool { return incompatibility("", a, b) == "" || incompatibility("", b, a) == "" }) {
 					return fmt.Sprintf("%s: nothing correlates with %v", at, lines(a))
 				}
 			}
 		}
-	case size(first) != size(final):
-		return fmt.Sprintf("%s had %d entries, now %d", at, size(first), size(final))
+	case first.Len() != final.Len():
+		return fmt.Sprintf("%s had %v, now %v", at, lines(first), lines(final))
 	default:
-		for it := first.ElementIterator(); it.Next(); {
-			key, value := it.Element()
-			other := child(final, cty.IndexStep{Key: key})
-			if ty.IsObjectType() {
-				other = final.GetAttr(key.AsString())
+		for i, part := range first.Parts() {
+			other := final.Parts()[i]
+			if ty.IsMapType() {
+				other = final.Get(part.Key())
 			}
-			if problem := incompatibility(at+"."+text(key), value, other); problem != "" {
+			if problem := incompatibility(at+"."+cmp.Or(part.Key(), fmt.Sprint(i)), part, other); problem != "" {
 				return problem
 			}
 		}
@@ -218,37 +185,91 @@ func incompatibility(at string, first, final cty.Value) string {
 
 func TestAPlanWithUnknownsIsCompatibleWithTheFinalOne(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		s := drawSample(t)
-		if problem := incompatibility("", s.plan(obscure(t, s.planned)), s.plan(s.planned)); problem != "" {
-			t.Fatal(problem)
+		s := drawKnownSample(t)
+		config, planned := s.obscure(t, s.config, s.planned)
+		first, out := s.plan(t, config, planned)
+		final, finalOut := s.plan(t, s.config, s.planned)
+		if problem := incompatibility("", first, final); problem != "" {
+			t.Fatalf("%s\nfirst: %v\nfinal: %v", problem, out.Hits, finalOut.Hits)
 		}
 	})
 }
 
 func TestWithoutOrderListsKeepTheConfigurationsOrder(t *testing.T) {
-	names := func(list cty.Value) []string {
-		var out []string
-		for _, entry := range items(list) {
-			out = append(out, nameOf(entry))
-		}
-		return out
-	}
 	rapid.Check(t, func(t *rapid.T) {
-		s := drawSample(t)
-		s.Ignore = slices.DeleteFunc(s.Ignore, func(f owner.Field) bool { return f.Kind == owner.Order })
-		c, result := s.change(s.prior, s.planned, s.planned), s.plan(s.planned)
-		for _, at := range append(c.volumesAndMounts(), c.inContainers("env")...) {
-			if !get(s.planned, at).Type().IsListType() {
-				continue
-			}
-			prior, configured, got := names(get(s.prior, at)), names(get(s.planned, at)), names(get(result, at))
-			for i, name := range configured {
-				// An entry stays at its sensitive mark, or where cloudsql's move had already put it.
-				now := slices.Index(got, name)
-				if moved := slices.Contains(configured[:i], cloudSQL) && now == i-1 && now == slices.Index(prior, name); now != i && !moved && name != cloudSQL {
-					t.Fatalf("%s: configured %v, prior %v, planned %v", describe(at), configured, prior, got)
+		s := drawKnownSample(t)
+		s.Blocks = slices.DeleteFunc(s.Blocks, func(block owner.Block) bool { return block.Fields.Has(owner.Order) })
+		plan, _ := s.plan(t, s.config, s.planned)
+		c := model.Change{Shape: s.shape, Next: s.planned}
+		for _, at := range append(c.VolumesAndMounts(), c.InContainers("env")...) {
+			at = s.planned.ByPosition(at)
+			configured, state, got := s.planned.At(at), s.read.At(at), plan.At(at)
+			for i, entry := range configured.Parts() {
+				// An entry stays at its sensitive mark. One that does not is not printed,
+				// as it is where the state has it, or follows cloudsql's move.
+				now := slices.IndexFunc(got.Parts(), func(e *model.Value) bool { return e.Name() == entry.Name() })
+				facing := state.Step(model.Step{Kind: model.Index, Index: max(now, 0)})
+				afterCloudSQL := slices.ContainsFunc(configured.Parts()[:i], func(e *model.Value) bool { return e.Name() == "cloudsql" })
+				stays := now < 0 || got.Len() > i && got.Parts()[i].Name() == entry.Name() || entry.Name() == "cloudsql"
+				if configured.Type().IsListType() && !stays && !model.Same(got.Parts()[now], facing) && (!afterCloudSQL || facing.Name() != entry.Name()) {
+					t.Fatalf("%s: configured %v\nstate %v\nplanned %v", at, lines(configured), lines(state), lines(got))
 				}
 			}
 		}
 	})
+}
+
+// TestApplySendsThePlanAndReturnsIt applies to a server that stores what it is sent.
+func TestApplySendsThePlanAndReturnsIt(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := drawKnownSample(t)
+		plan, planned := s.plan(t, s.config, s.planned)
+		if s.shape.Mapping || model.Identical(plan, s.read) {
+			return
+		}
+		var sent *model.Value
+		out := s.OnApply(ApplyCall{
+			State: s.read, Config: s.config, Planned: plan, PlannedPrivate: planned.Private,
+			Read: func(*model.Value) (*model.Value, error) { return cmp.Or(sent, s.live), nil },
+			Write: func(_, next *model.Value) Written {
+				sent = s.decoded(next)
+				return Written{State: sent}
+			},
+		})
+		returned := s.valueOf(t, out, sent)
+		if problem := incompatibility("", plan, returned.With(s.shape.Version, plan.At(s.shape.Version), nil)); problem != "" {
+			t.Fatalf("the new state does not fit the plan: %s", problem)
+		}
+		if sent == nil {
+			if changes := differences(settingsOf(s.read), settingsOf(returned)); len(changes) > 0 {
+				t.Fatalf("nothing was written, though the plan changes %v", changes)
+			}
+			return
+		}
+		want, got := settingsOf(plan), settingsOf(sent)
+		for _, at := range differences(want, got) {
+			if !s.maySend(at, got[at], want[at]) {
+				t.Fatalf("%s: the plan has %q, and %q was sent\n%v", at, want[at], got[at], out.Hits)
+			}
+		}
+	})
+}
+
+// maySend reports whether an update may send another value than its plan has.
+func (s sample) maySend(at, sent, planned string) bool {
+	config, live, isListed := settingsOf(s.config), settingsOf(s.live), len(slices.DeleteFunc(slices.Clone(s.Blocks), func(b owner.Block) bool { return !b.Fields.KeepsValues() })) > 0
+	switch {
+	case s.modeOf(at) != owner.Terraform:
+		return live.has(at, sent) || config.has(at, sent) || sent == omitted
+	case config.has(at, sent) && sent != omitted:
+		// The configuration's own spelling or stage.
+		return true
+	case sent == omitted && config[at] == omitted:
+		// What only kept the plan quiet, a learned value, or an inherited name.
+		return settingsOf(s.planned)[at] != planned || s.judge(s.read).isLearned(at, planned, omitted) ||
+			matches(`\.template\.0\.(revision|metadata\.0\.name)`, at) || isListed && strings.Contains(at, ".effective_")
+	}
+	// A later deploy's marks, and the keys that upstream does not manage.
+	return isListed && live.has(at, sent) && config[at] == omitted && (s.judge(s.live).allows(at, sent, omitted) ||
+		matches(`.*\.(effective_.*|resource_version)`, at) || matches(`.*labels\..*`, at) && settingsOf(s.planned)[at] != planned)
 }

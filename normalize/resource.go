@@ -1,21 +1,56 @@
+// Package normalize runs runshim's rules on a Cloud Run resource. It has one
+// method for each call that Terraform makes: OnPlan, OnRead and OnApply.
+// docs/architecture.md says how its packages fit together.
 package normalize
 
 import (
-	"slices"
-
 	"github.com/zclconf/go-cty/cty"
 
 	"runshim/normalize/explain"
+	"runshim/normalize/model"
 	"runshim/normalize/owner"
+	"runshim/normalize/record"
+	"runshim/normalize/rule"
+	"runshim/normalize/rules"
 )
+
+// A Rule removes one kind of false diff.
+type Rule = rule.Rule
+
+// allRules is a variable so that tests can put a faulty rule in it.
+var allRules = rules.All()
+
+// Rules returns every rule, in the order in which they run.
+func Rules() []Rule { return rules.All() }
+
+// Types returns the resource types that the rules apply to, sorted.
+func Types() []string { return model.Types() }
 
 // A Resource is what the rules know of a resource besides its values.
 type Resource struct {
 	// Type is one of Types.
 	Type string
-	// Ignore is the sum of the annotation's list and the file's.
+	// Blocks are the lists of the settings files. Those that select the resource count.
+	Blocks []owner.Block
+	// Ignore is one more ignore list.
 	Ignore   owner.List
 	Disabled []string
+
+	// Outputs are the attributes that only the server sets: see model.ShapeOf.
+	Outputs []string
+	// Pinned holds each of Types that the pinned upstream has. An annotation's
+	// attribute paths must fit one of them.
+	Pinned map[string]cty.Type
+}
+
+func (r Resource) typeShape() *model.Shape { return model.ShapeOf(r.Type, r.Outputs) }
+
+// start returns a run of the rules on a change. The record may be nil.
+func (r Resource) start(c model.Change, l lists, last *record.Record) *rule.Run {
+	c = c.Paired()
+	return rule.Start(allRules, rule.Change{
+		Change: c, Owners: owner.Of(c, l.blocks), ListsOpen: l.open, Memory: record.Recall(last, c), Disabled: r.Disabled,
+	})
 }
 
 // A Result is a value after the rules. With no Hits it is the value before.
@@ -24,67 +59,21 @@ type Result struct {
 	Hits  []explain.Hit
 }
 
-// Plan removes the false diffs from upstream's plan. Creation and destruction
-// pass unchanged, and so does a plan that equals the prior state.
+// Plan is OnPlan for plain values and a resource with no record.
 func (r Resource) Plan(prior, config, planned cty.Value) Result {
-	if prior.IsNull() || planned.IsNull() {
-		return Result{Value: planned}
-	}
-	result := r.run(r.change(prior, config, planned), planSteps)
-	if len(result.Hits) > 0 && equivalent(prior, result.Value) {
-		// Upstream's SDK does the same where it finds no change.
-		result.Value = prior
-	}
-	return result
+	return resultOf(r.OnPlan(PlanCall{State: fromCty(prior), Config: fromCty(config), Planned: fromCty(planned)}), planned)
 }
 
-// Read returns the fresh object in the prior state's order and spelling. It
-// hides no value, since the next update would delete what it hid.
+// Read is OnRead for plain values and a resource with no record.
 func (r Resource) Read(prior, fresh cty.Value) Result {
-	if prior.IsNull() || fresh.IsNull() {
-		return Result{Value: fresh}
-	}
-	return r.run(r.change(prior, absent, fresh), readSteps)
+	return resultOf(r.OnRead(ReadCall{State: fromCty(prior), Fresh: fromCty(fresh)}), fresh)
 }
 
-func planSteps(r Rule) []step  { return r.plan }
-func readSteps(r Rule) []step  { return r.read }
-func applySteps(r Rule) []step { return r.apply }
+func fromCty(v cty.Value) *model.Value { return model.FromCty(v, v.Type()) }
 
-func (r Resource) change(prior, config, next cty.Value) change {
-	c := change{shape: shapes[r.Type], prior: prior, config: config, next: next, planTime: prior, live: prior}
-	if r.Ignores() {
-		c.ignore = r.Ignore
+func resultOf(out Outcome, upstream cty.Value) Result {
+	if out.Value == nil {
+		return Result{Value: upstream}
 	}
-	return c
+	return Result{out.Value.Cty(upstream.Type()), out.Hits}
 }
-
-// Ignores reports whether ignore lists count.
-func (r Resource) Ignores() bool { return r.enabled(ignoreRule) }
-
-func (r Resource) enabled(rule Rule) bool { return !slices.Contains(r.Disabled, rule.Name) }
-
-func (r Resource) run(c change, phase func(Rule) []step) Result {
-	var hits []explain.Hit
-	for _, rule := range rules {
-		if !r.enabled(rule) {
-			continue
-		}
-		for _, step := range phase(rule) {
-			for _, e := range step(c) {
-				before := get(c.next, e.at)
-				if edited := put(c.next, e, c.prior); !get(edited, e.at).RawEquals(before) {
-					c.next = edited
-					hits = append(hits, explain.Hit{Rule: rule.Name, Path: describe(e.at)})
-				}
-			}
-		}
-	}
-	return Result{c.next, hits}
-}
-
-// Name returns the Cloud Run name in a state or configuration, if it is known.
-func Name(resource cty.Value) string { return text(get(resource, path("name"))) }
-
-// ID returns upstream's identifier of a state, if it has one.
-func ID(resource cty.Value) string { return text(get(resource, path("id"))) }

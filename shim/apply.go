@@ -3,144 +3,120 @@ package shim
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 
-	"github.com/zclconf/go-cty/cty"
-
-	"runshim/normalize/explain"
+	"runshim/normalize"
+	"runshim/normalize/model"
 )
 
-// An application is an Apply on its way to upstream and back.
+// An application is an Apply, with the calls that it makes to upstream.
 type application struct {
 	*resourceCall
-	// planned is what Terraform expects, and sent what upstream was given.
-	planned, sent cty.Value
-	hits          []explain.Hit
+	normalize.ApplyCall
+	encoded frame
+	// reply is upstream's once it has been asked to write, and upstream its bytes.
+	reply    message
+	upstream frame
+	err      error
 }
 
 func (s *server) apply(ctx context.Context, request frame) (frame, error) {
 	return s.onCloudRun(ctx, applyChange, request, func(c *resourceCall) (frame, error) {
-		if (valueField{c.request, "planned_state"}).isNull() {
+		planned := valueField{c.request, "planned_state"}
+		if planned.isNull() {
 			return s.invoke(ctx, applyChange, request)
 		}
-		a := &application{resourceCall: c}
-		edited, err := guarded(func() (frame, error) { return a.editRequest(ctx, request) })
-		if err != nil {
-			if c.stops(err) {
-				return c.refuse(c.untouched(), err)
+		a := &application{resourceCall: c, encoded: request, reply: c.unwritten()}
+		var out normalize.Outcome
+		if values, err := c.codec.decode(valueField{c.request, "prior_state"}, valueField{c.request, "config"}, planned); err == nil {
+			a.ApplyCall = normalize.ApplyCall{
+				State: values[0], Config: values[1], Planned: values[2], PlannedPrivate: c.request.bytes("planned_private"),
+				Read:  func(state *model.Value) (*model.Value, error) { return a.read(ctx, state) },
+				Write: func(prior, planned *model.Value) normalize.Written { return a.write(ctx, prior, planned) },
 			}
-			return s.invoke(ctx, applyChange, request)
+			out = c.rules.OnApply(a.ApplyCall)
+		} else if out = c.unreadable(err); out.Stop == nil {
+			a.write(ctx, nil, nil)
 		}
-		reply, err := s.invoke(ctx, applyChange, edited)
-		if err != nil {
-			return nil, err
+		if a.err != nil {
+			return nil, a.err
 		}
-		return c.orUpstreams(reply, func() (frame, error) { return a.editReply(ctx, reply) }), nil
+		out.Warnings = append(out.Warnings, s.hits.explained(c.rules, out.Value, out.Hits)...)
+		return c.answer(a.upstream, a.reply, answerFields{"new_state", "private"}, out)
 	})
 }
 
-func (a *application) editRequest(ctx context.Context, encoded frame) (frame, error) {
-	values, err := a.decode(ctx, valueField{a.request, "prior_state"}, valueField{a.request, "config"}, valueField{a.request, "planned_state"})
-	if err != nil {
-		return nil, err
-	}
-	prior, config := values[0], values[1]
-	a.planned, a.sent = values[2], values[2]
-	if prior.IsNull() {
-		return encoded, nil
-	}
-	if err := a.adopt(a.rules.ListedInApply(config, a.planned)); err != nil {
-		return nil, err
-	}
-	live := prior
-	if a.rules.WantsLive(prior, config, a.planned) {
-		if read, err := a.readLive(ctx); err == nil {
-			live = read
-		} else if a.rules.KeepsLive() {
-			return nil, fmt.Errorf("the live object cannot be read: %w", err)
-		}
-	}
+// unwritten returns the reply to an Apply that has written nothing.
+func (c *resourceCall) unwritten() message {
+	reply := newReply(applyChange)
+	reply.take("new_state", c.request, "prior_state")
+	reply.take("private", c.request, "planned_private")
+	reply.take("new_identity", c.request, "planned_identity")
+	reply.setFlag("legacy_type_system")
+	return reply
+}
 
-	update := a.rules.Apply(prior, config, a.planned, live)
-	a.sent, a.hits = update.Planned, update.Hits
-	if len(a.hits) == 0 && update.Prior.RawEquals(prior) {
-		return encoded, nil
-	}
-	// A copy, as a refusal returns the prior state of the original.
-	request, err := newRequest(applyChange).decode(encoded)
+// write sends Terraform's request, with each value that is not Terraform's own put in.
+func (a *application) write(ctx context.Context, prior, planned *model.Value) normalize.Written {
+	request, err := a.requestWith(prior, planned)
 	if err != nil {
-		return nil, err
+		a.reply.addDiagnostic(severityError, "runshim cannot send the change to "+a.rules.Title(a.State, a.Config),
+			"Nothing was written to this resource: "+err.Error()+". This is a bug in runshim. To go ahead as the upstream provider alone would, set RUNSHIM_DISABLE=all.")
+		return normalize.Written{Failed: true}
 	}
-	if err := errors.Join(
-		a.encode(ctx, valueField{request, "prior_state"}, update.Prior),
-		a.encode(ctx, valueField{request, "planned_state"}, update.Planned),
-	); err != nil {
+	if a.upstream, a.err = a.invoke(ctx, applyChange, request); a.err == nil {
+		a.reply, a.err = newReply(applyChange).decode(a.upstream)
+	}
+	if a.err != nil {
+		return normalize.Written{Failed: true}
+	}
+	written := normalize.Written{Private: a.reply.bytes("private"), Failed: a.reply.err() != nil}
+	if values, err := a.codec.decode(valueField{a.reply, "new_state"}); err == nil {
+		written.State = values[0]
+	}
+	return written
+}
+
+func (a *application) requestWith(prior, planned *model.Value) (frame, error) {
+	if prior == a.State && planned == a.Planned {
+		return a.encoded, nil
+	}
+	request, err := newRequest(applyChange).decode(a.encoded)
+	if err == nil {
+		err = errors.Join(a.codec.encode(valueField{request, "prior_state"}, prior), a.codec.encode(valueField{request, "planned_state"}, planned))
+	}
+	if err != nil {
 		return nil, err
 	}
 	return request.encode()
 }
 
-// readLive reads the object through upstream, with upstream's credentials.
-func (c *resourceCall) readLive(ctx context.Context) (cty.Value, error) {
+// read reads the object through upstream, with upstream's credentials.
+func (a *application) read(ctx context.Context, state *model.Value) (*model.Value, error) {
 	request := newRequest(readResource)
-	request.take("type_name", c.request, "type_name")
-	request.take("current_state", c.request, "prior_state")
-	request.take("private", c.request, "planned_private")
-	request.take("provider_meta", c.request, "provider_meta")
-	request.take("current_identity", c.request, "planned_identity")
+	request.take("type_name", a.request, "type_name")
+	request.take("provider_meta", a.request, "provider_meta")
+	request.take("private", a.reply, "private")
+	request.take("current_identity", a.reply, "new_identity")
+	if err := a.codec.encode(valueField{request, "current_state"}, state); err != nil {
+		return nil, err
+	}
 	encoded, err := request.encode()
 	if err != nil {
-		return cty.NilVal, err
+		return nil, err
 	}
-	if encoded, err = c.invoke(ctx, readResource, encoded); err != nil {
-		return cty.NilVal, err
+	if encoded, err = a.invoke(ctx, readResource, encoded); err != nil {
+		return nil, err
 	}
 	reply, err := newReply(readResource).decode(encoded)
 	if err != nil {
-		return cty.NilVal, err
+		return nil, err
 	}
 	if err := reply.err(); err != nil {
-		return cty.NilVal, err
+		return nil, err
 	}
-	values, err := c.decode(ctx, valueField{reply, "new_state"})
+	values, err := a.codec.decode(valueField{reply, "new_state"})
 	if err != nil {
-		return cty.NilVal, err
-	}
-	if values[0].IsNull() {
-		return cty.NilVal, errors.New("it no longer exists")
+		return nil, err
 	}
 	return values[0], nil
-}
-
-// untouched returns the reply to an Apply that wrote nothing.
-func (c *resourceCall) untouched() message {
-	reply := newReply(applyChange)
-	reply.take("new_state", c.request, "prior_state")
-	reply.take("private", c.request, "planned_private")
-	reply.take("new_identity", c.request, "planned_identity")
-	return reply
-}
-
-func (a *application) editReply(ctx context.Context, encoded frame) (frame, error) {
-	reply, err := newReply(applyChange).decode(encoded)
-	if err != nil {
-		return nil, err
-	}
-	field := valueField{reply, "new_state"}
-	values, err := a.decode(ctx, field)
-	if err != nil {
-		return nil, err
-	}
-	result := a.rules.Applied(a.planned, a.sent, values[0])
-	hits := slices.Concat(a.hits, result.Hits)
-	if len(hits) == 0 {
-		return encoded, nil
-	}
-	a.logHits(applyChange, hits)
-	a.explain(reply, result.Value, hits)
-	if err := a.encode(ctx, field, result.Value); err != nil {
-		return nil, err
-	}
-	return reply.encode()
 }

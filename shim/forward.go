@@ -20,6 +20,7 @@ const (
 	getIdentitySchemas = "GetResourceIdentitySchemas"
 	validateProvider   = "PrepareProviderConfig"
 	configure          = "Configure"
+	validateResource   = "ValidateResourceTypeConfig"
 	readResource       = "ReadResource"
 	planChange         = "PlanResourceChange"
 	applyChange        = "ApplyResourceChange"
@@ -30,6 +31,7 @@ var handlers = map[string]func(*server, context.Context, frame) (frame, error){
 	getIdentitySchemas: (*server).getIdentitySchemas,
 	validateProvider:   (*server).validateProvider,
 	configure:          (*server).configure,
+	validateResource:   (*server).validateResource,
 	readResource:       (*server).read,
 	planChange:         (*server).plan,
 	applyChange:        (*server).apply,

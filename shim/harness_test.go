@@ -68,7 +68,7 @@ type terraform struct {
 func launch(t *testing.T, q quirk, env ...string) *terraform {
 	t.Helper()
 	tf := &terraform{T: t, dir: t.TempDir(), cmd: exec.Command(must(os.Executable()))}
-	tf.ty = must(ctyjson.UnmarshalType(must(json.Marshal(standInSchema(labelsType(q == oddLabels)).ValueType()))))
+	tf.ty = must(ctyjson.UnmarshalType(must(json.Marshal(standInSchema("").ValueType()))))
 	tf.cmd.Dir = tf.dir
 	tf.cmd.Env = append([]string{
 		"RUNSHIM_UPSTREAM=" + standInBinary, "RUNSHIM_CACHE_DIR=" + filepath.Join(tf.dir, "cache"), "STANDIN_QUIRK=" + string(q),

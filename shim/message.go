@@ -76,11 +76,30 @@ func (m message) take(name fieldName, from message, fromName fieldName) {
 	}
 }
 
+func (m message) setFlag(name fieldName) { m.m.Set(m.field(name), protoreflect.ValueOfBool(true)) }
+
+func (m message) setBytes(name fieldName, data []byte) {
+	m.m.Set(m.field(name), protoreflect.ValueOfBytes(data))
+}
+
+func (m message) setText(name fieldName, text string) {
+	m.m.Set(m.field(name), protoreflect.ValueOfString(strings.ToValidUTF8(text, "?")))
+}
+
+func (m message) setNumber(name fieldName, n int) {
+	m.m.Set(m.field(name), protoreflect.ValueOfInt64(int64(n)))
+}
+
+// add appends a message to a list, and returns it.
+func (m message) add(list fieldName) message {
+	return message{m.m.Mutable(m.field(list)).List().AppendMutable().Message()}
+}
+
 // setMsgpack replaces the content of a DynamicValue field.
 func (m message) setMsgpack(name fieldName, data []byte) {
 	value := message{m.m.Mutable(m.field(name)).Message()}
 	value.m.Clear(value.field("json"))
-	value.m.Set(value.field("msgpack"), protoreflect.ValueOfBytes(data))
+	value.setBytes("msgpack", data)
 }
 
 // A severity is the name of a diagnostic's.
@@ -92,10 +111,10 @@ const (
 )
 
 func (m message) addDiagnostic(level severity, summary, detail string) {
-	d := message{m.m.Mutable(m.field("diagnostics")).List().AppendMutable().Message()}
+	d := m.add("diagnostics")
 	d.m.Set(d.field("severity"), protoreflect.ValueOfEnum(d.field("severity").Enum().Values().ByName(level).Number()))
-	d.m.Set(d.field("summary"), protoreflect.ValueOfString(strings.ToValidUTF8(summary, "?")))
-	d.m.Set(d.field("detail"), protoreflect.ValueOfString(strings.ToValidUTF8(detail, "?")))
+	d.setText("summary", summary)
+	d.setText("detail", detail)
 }
 
 // err returns the message's error diagnostics.

@@ -9,7 +9,6 @@ import (
 	"runshim/internal/locate"
 	"runshim/internal/settings"
 	"runshim/internal/upstream"
-	"runshim/normalize"
 )
 
 // validatePaths holds the settings' attribute paths to upstream's schema. A root
@@ -36,7 +35,8 @@ func (s *server) validatePaths(ctx context.Context, loaded settings.Settings) er
 func CloudRunTypes(ctx context.Context, binary string) (map[string]cty.Type, error) {
 	cache := upstream.OpenCache(binary)
 	if reply, ok := cache.Load(getSchema); ok {
-		return resourceTypes(reply)
+		types, err := typesInSchema(reply)
+		return types.ctyTypes(), err
 	}
 	started := &child{upstream.Prepare(binary, io.Discard, startTimeout), cache}
 	s := newServer(binary, io.Discard, startTimeout)
@@ -45,19 +45,7 @@ func CloudRunTypes(ctx context.Context, binary string) (map[string]cty.Type, err
 	return s.cloudRunTypes(ctx)
 }
 
-// cloudRunTypes returns every type that typeOf knows.
 func (s *server) cloudRunTypes(ctx context.Context) (map[string]cty.Type, error) {
-	types := map[string]cty.Type{}
-	var lastErr error
-	for _, name := range normalize.Types() {
-		if ty, err := s.typeOf(ctx, name); err == nil {
-			types[name] = ty
-		} else {
-			lastErr = err // an old upstream lacks some
-		}
-	}
-	if len(types) == 0 {
-		return nil, lastErr
-	}
-	return types, nil
+	types, err := s.cloudRunSchema(ctx)
+	return types.ctyTypes(), err
 }

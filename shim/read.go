@@ -8,35 +8,23 @@ import (
 
 func (s *server) read(ctx context.Context, request frame) (frame, error) {
 	return s.onCloudRun(ctx, readResource, request, func(c *resourceCall) (frame, error) {
-		reply, err := s.invoke(ctx, readResource, request)
+		upstream, err := s.invoke(ctx, readResource, request)
 		if err != nil {
 			return nil, err
 		}
-		return c.orUpstreams(reply, func() (frame, error) { return c.editRead(ctx, reply) }), nil
+		reply, err := newReply(readResource).decode(upstream)
+		if err != nil {
+			return nil, err
+		}
+		if reply.err() != nil {
+			return upstream, nil
+		}
+		values, err := c.codec.decode(valueField{c.request, "current_state"}, valueField{reply, "new_state"})
+		out := normalize.Outcome{Doubt: err}
+		if err == nil {
+			out = c.rules.OnRead(normalize.ReadCall{State: values[0], Fresh: values[1], Private: reply.bytes("private")})
+			s.hits.hold(c.rules, values[1], out.Hits)
+		}
+		return c.answer(upstream, reply, answerFields{"new_state", "private"}, out)
 	})
-}
-
-func (c *resourceCall) editRead(ctx context.Context, encoded frame) (frame, error) {
-	reply, err := newReply(readResource).decode(encoded)
-	if err != nil {
-		return nil, err
-	}
-	current, fresh := valueField{c.request, "current_state"}, valueField{reply, "new_state"}
-	if reply.err() != nil || fresh.isNull() || sameBytes(current, fresh) {
-		return encoded, nil
-	}
-	values, err := c.decode(ctx, current, fresh)
-	if err != nil {
-		return nil, err
-	}
-	result := c.rules.Read(values[0], values[1])
-	if len(result.Hits) == 0 {
-		return encoded, nil
-	}
-	c.logHits(readResource, result.Hits)
-	c.explanation.hold(c.rules.Type, normalize.ID(result.Value), result.Hits)
-	if err := c.encode(ctx, fresh, result.Value); err != nil {
-		return nil, err
-	}
-	return reply.encode()
 }

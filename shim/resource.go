@@ -2,38 +2,37 @@ package shim
 
 import (
 	"bytes"
-	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/zclconf/go-cty/cty"
-	ctyjson "github.com/zclconf/go-cty/cty/json"
-	"github.com/zclconf/go-cty/cty/msgpack"
-
-	"runshim/internal/settings"
 	"runshim/normalize"
-	"runshim/normalize/owner"
+	"runshim/normalize/explain"
+	"runshim/normalize/model"
 )
 
 // A resourceCall is a Plan, Read or Apply of a Cloud Run resource.
 type resourceCall struct {
 	*server
-	rules   normalize.Resource
-	file    settings.Settings
+	name    string
 	request message
-	// listed says that the resource has an ignore list, or may have one.
-	listed bool
-	// name is empty until a value has been decoded.
-	name string
+	rules   normalize.Resource
+	codec   codec
+}
+
+// cloudRunType returns the resource type of a request, or "" if the rules do not know it.
+func cloudRunType(call string, request frame) string {
+	if name := string(last(newRequest(call).scan(request, "type_name"))); slices.Contains(normalize.Types(), name) {
+		return name
+	}
+	return ""
 }
 
 // onCloudRun hands a call to the handler if the rules may apply to it, and
 // otherwise forwards it.
 func (s *server) onCloudRun(ctx context.Context, call string, request frame, handler func(*resourceCall) (frame, error)) (frame, error) {
-	typeName := string(last(newRequest(call).scan(request, "type_name")))
-	if !slices.Contains(normalize.Types(), typeName) {
+	typeName := cloudRunType(call, request)
+	if typeName == "" {
 		return s.invoke(ctx, call, request)
 	}
 	file, err := s.settings()
@@ -44,83 +43,77 @@ func (s *server) onCloudRun(ctx context.Context, call string, request frame, han
 	if err != nil || file.AllDisabled() {
 		return s.invoke(ctx, call, request)
 	}
-	c := &resourceCall{server: s, rules: normalize.Resource{Type: typeName, Disabled: file.Disabled}, file: file, request: decoded}
-	inFile := slices.ContainsFunc(file.Blocks, func(block owner.Block) bool { return block.CoversType(typeName) })
-	c.listed = c.rules.Ignores() && (inFile || bytes.Contains(request, []byte(owner.Annotation)))
-	return handler(c)
+	codec := s.codecOf(ctx, typeName)
+	rules := normalize.Resource{Type: typeName, Blocks: file.Blocks, Disabled: file.Disabled, Outputs: codec.outputs, Pinned: codec.pinned}
+	return handler(&resourceCall{server: s, name: call, request: decoded, rules: rules, codec: codec})
 }
 
-// resource names the resource for people, as far as it is known.
-func (c *resourceCall) resource() string { return strings.TrimSpace(c.rules.Type + " " + c.name) }
-
-// adopt adds the file's lists to the annotation's.
-func (c *resourceCall) adopt(annotated owner.List, err error) error {
-	if err != nil {
-		return annotationError{err}
+// unreadable returns the outcome of a Plan or Apply whose values cannot be decoded or encoded.
+func (c *resourceCall) unreadable(cause error) normalize.Outcome {
+	if (valueField{c.request, "prior_state"}).isNull() {
+		return normalize.Outcome{Doubt: cause}
 	}
-	c.rules.Ignore = slices.Clone(annotated)
-	for _, block := range c.file.Blocks {
-		if block.Mode == owner.Ignore && block.Selects(c.rules.Type, c.name, nil) {
-			c.rules.Ignore = append(c.rules.Ignore, block.Fields...)
+	return c.rules.OnUnreadable(decodeWithoutSchema(valueField{c.request, "config"}), cause)
+}
+
+// answerFields name the resource's value and its private data in a reply.
+type answerFields struct{ value, private fieldName }
+
+// edit puts an outcome into a reply, and reports whether that altered it.
+func (c *resourceCall) edit(reply message, fields answerFields, out normalize.Outcome) (bool, error) {
+	if out.Value != nil {
+		if err := c.codec.encode(valueField{reply, fields.value}, out.Value); err != nil {
+			return false, err
 		}
 	}
-	c.listed = c.rules.KeepsLive()
-	return nil
-}
-
-// A valueField is a DynamicValue in a message.
-type valueField struct {
-	in   message
-	name fieldName
-}
-
-func (f valueField) msgpack() []byte { return f.in.child(f.name).bytes("msgpack") }
-
-// isNull reports, without decoding, whether the resource does not exist.
-func (f valueField) isNull() bool {
-	const msgpackNil = "\xc0"
-	return !f.in.has(f.name) || string(f.msgpack()) == msgpackNil
-}
-
-// sameBytes reports, without decoding, that two values are surely equal.
-func sameBytes(a, b valueField) bool {
-	return len(a.msgpack()) > 0 && bytes.Equal(a.msgpack(), b.msgpack())
-}
-
-// decode returns the fields' values in order. The decoder's errors may quote a
-// value, so they are left out.
-func (c *resourceCall) decode(ctx context.Context, fields ...valueField) ([]cty.Value, error) {
-	ty, err := c.typeOf(ctx, c.rules.Type)
-	if err != nil {
-		return nil, err
+	newPrivate := out.Private != nil && !bytes.Equal(out.Private, reply.bytes(fields.private))
+	if newPrivate {
+		reply.setBytes(fields.private, out.Private)
 	}
-	values := make([]cty.Value, len(fields))
-	for i, field := range fields {
-		switch json := field.in.child(field.name).bytes("json"); {
-		case field.isNull():
-			values[i] = cty.NullVal(ty)
-		case len(field.msgpack()) == 0:
-			values[i], err = ctyjson.Unmarshal(json, ty)
-		default:
-			values[i], err = msgpack.Unmarshal(field.msgpack(), ty)
+	for _, at := range out.Replace {
+		addPath(reply, "requires_replace", at)
+	}
+	for _, w := range out.Warnings {
+		reply.addDiagnostic(severityWarning, w.Summary, w.Detail)
+	}
+	if out.Stop != nil {
+		reply.addDiagnostic(severityError, out.Stop.Summary, out.Stop.Detail)
+	}
+	return out.Value != nil || newPrivate || len(out.Warnings) > 0 || out.Stop != nil, nil
+}
+
+// answer returns upstream's reply with an outcome in it. Where the outcome alters
+// nothing, that is upstream's own bytes.
+func (c *resourceCall) answer(upstream frame, reply message, fields answerFields, out normalize.Outcome) (frame, error) {
+	altered, err := c.edit(reply, fields, out)
+	if err != nil {
+		out = normalize.Outcome{Doubt: err}
+		if c.name == planChange {
+			out = c.unreadable(err)
 		}
-		if err != nil {
-			return nil, fmt.Errorf("%s does not fit upstream's schema", field.name)
-		}
-		c.name = cmp.Or(c.name, normalize.Name(values[i]))
+		altered, _ = c.edit(reply, fields, out)
 	}
-	return values, nil
+	if out.Doubt != nil {
+		c.log.Warn("runshim passes upstream's answer unchanged", "type", c.rules.Type, "reason", out.Doubt.Error())
+	}
+	if len(out.Hits) > 0 {
+		_, detail := explain.Warning("", out.Hits)
+		c.log.Debug("runshim edits upstream's answer", "call", c.name, "type", c.rules.Type, "edits", strings.ReplaceAll(detail, "\n", "; "))
+	}
+	if !altered && upstream != nil {
+		return upstream, nil
+	}
+	return reply.encode()
 }
 
-func (c *resourceCall) encode(ctx context.Context, field valueField, value cty.Value) error {
-	ty, err := c.typeOf(ctx, c.rules.Type)
-	if err != nil {
-		return err
+// addPath appends to a list of attribute paths. The path has no keys.
+func addPath(m message, list fieldName, at model.Path) {
+	path := m.add(list)
+	for _, step := range at {
+		if step.Kind == model.Attr {
+			path.add("steps").setText("attribute_name", step.Name)
+		} else {
+			path.add("steps").setNumber("element_key_int", step.Index)
+		}
 	}
-	data, err := msgpack.Marshal(value, ty)
-	if err != nil {
-		return fmt.Errorf("the rules made a %s that does not fit upstream's schema", field.name)
-	}
-	field.in.setMsgpack(field.name, data)
-	return nil
 }

@@ -1,6 +1,8 @@
 package shim
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -90,8 +92,11 @@ func TestApplyStopsWithoutTheLiveObject(t *testing.T) {
 
 func TestApplyWithoutAListNeedsNoLiveObject(t *testing.T) {
 	tf := launch(t, "")
-	const named = `"template": [{"revision": "api-1"}]`
-	tf.wantUntouched(applyChange, tf.applyRequest(named, `"description": "new", "template": [{}]`, `"description": "new", `+named))
+	const change = `"description": "new", "template": [{}]`
+	tf.wantUntouched(applyChange, tf.applyRequest(`"uid": "u", "template": [{}]`, change, change))
+	if !strings.Contains(string(tf.file("calls")), readResource) {
+		t.Error("the read that fails was not tried")
+	}
 }
 
 func TestExplainGivesOneWarningAndNoValue(t *testing.T) {
@@ -127,21 +132,61 @@ func TestAReplyWithoutTheLegacyFlag(t *testing.T) {
 	tf.wantError(tf.call(planChange, tf.planRequest(deployed, listed+configured)), "cannot keep the ignored fields", "RUNSHIM_DISABLE=ignore")
 }
 
-func TestAPanicInARule(t *testing.T) {
-	tf := launch(t, oddLabels)
-	const odd = `"template": [{"labels": ["hunter2"], "containers": [{"image": "app:2"}]}]`
-	tf.write("live", tf.packed(odd))
-	tf.wantUntouched(planChange, tf.planRequest(odd, configured))
-	tf.wantError(tf.call(planChange, tf.planRequest(odd, listed+configured)), "cannot keep the ignored fields", "a rule failed in runshim/normalize.")
+func TestValuesThatDoNotFitTheSchema(t *testing.T) {
+	tf := launch(t, staleSchema)
+	tf.wantUntouched(planChange, tf.planRequest(deployed, configured))
+	tf.wantError(tf.call(planChange, tf.planRequest(deployed, listed+configured)), "cannot keep the ignored fields of "+serviceType+" api", "does not fit")
 
-	reply := tf.call(applyChange, tf.applyRequest(odd, listed+configured, listed+configured))
+	reply := tf.call(applyChange, tf.applyRequest(deployed, listed+configured, listed+configured))
 	tf.wantError(reply, "Nothing was written")
-	tf.wantValue(reply, "new_state", odd)
+	tf.wantValue(reply, "new_state", deployed)
 	if strings.Contains(string(tf.file("calls")), applyChange) {
 		t.Error("upstream was told to apply")
 	}
-	tf.wantUntouched(applyChange, tf.applyRequest(odd, configured, configured))
-	if log := tf.end(); !strings.Contains(log, "a rule failed") || strings.Contains(log, "hunter2") {
+	tf.wantUntouched(applyChange, tf.applyRequest(deployed, configured, configured))
+	if log := tf.end(); !strings.Contains(log, "does not fit") || strings.Contains(log, "app:2") {
 		t.Errorf("the log is:\n%s", log)
+	}
+}
+
+func TestAListUnderIgnoreChangesCountsAsItIsWritten(t *testing.T) {
+	tf := launch(t, "")
+	for _, config := range []string{`"name": "other", ` + configured, listed + configured} {
+		tf.call(validateResource, tf.request(validateResource, map[fieldName]string{"config": config}))
+	}
+	tf.wantValue(tf.call(planChange, tf.planRequest(deployed, configured)), "planned_state", deployed)
+	// Each validation counts for one plan, and only for its own resource.
+	tf.wantValue(tf.call(planChange, tf.planRequest(deployed, configured)), "planned_state", marked)
+}
+
+func TestParallelProvidersDoNotMixTheirReports(t *testing.T) {
+	report := filepath.Join(t.TempDir(), "report.jsonl")
+	var wg sync.WaitGroup
+	for range 3 {
+		tf := launch(t, "", "RUNSHIM_REPORT="+report)
+		tf.wantUntouched(planChange, tf.planRequest(configured, configured))
+		request := must(tf.planRequest(deployed, listed+configured).encode())
+		for range 10 {
+			wg.Go(func() {
+				if _, err := tf.try(planChange, request); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+	}
+	wg.Wait()
+	const line = `{"format_version":"1.0","type":"` + serviceType + `","name":"api","id":"p/api",` +
+		`"rules":{"client-marks":["client"],"ignore":["template[0].containers[0].image"]}}` + "\n"
+	if got := string(must(os.ReadFile(report))); got != strings.Repeat(line, 30) {
+		t.Errorf("the report is:\n%s", got)
+	}
+}
+
+func TestAReportThatCannotBeWrittenLeavesThePlan(t *testing.T) {
+	tf := launch(t, "", "RUNSHIM_REPORT=missing/report.jsonl")
+	reply := tf.call(planChange, tf.planRequest(deployed, configured))
+	tf.wantValue(reply, "planned_state", marked)
+	if warnings := reply.children("diagnostics"); reply.err() != nil || len(warnings) != 1 || !strings.Contains(warnings[0].text("detail"), "missing/report.jsonl") {
+		t.Errorf("got %v", warnings)
 	}
 }

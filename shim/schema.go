@@ -2,15 +2,7 @@ package shim
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"slices"
 	"sync"
-
-	"github.com/zclconf/go-cty/cty"
-	ctyjson "github.com/zclconf/go-cty/cty/json"
-
-	"runshim/normalize"
 )
 
 // schemas holds upstream's schema for as long as the process lives.
@@ -18,7 +10,7 @@ type schemas struct {
 	mu sync.Mutex
 	// reply is the latest GetSchema reply.
 	reply frame
-	types map[string]cty.Type
+	types resourceTypes
 
 	storing sync.WaitGroup
 }
@@ -69,72 +61,4 @@ func (s *server) cached(ctx context.Context, call string, request frame, storabl
 		})
 	}
 	return reply, err
-}
-
-// typeOf returns the type of a Cloud Run resource's values. The process that
-// plans is never asked for its schema, so it may have to fetch it.
-func (s *server) typeOf(ctx context.Context, resource string) (cty.Type, error) {
-	s.schema.mu.Lock()
-	defer s.schema.mu.Unlock()
-	if s.schema.types == nil {
-		var err error
-		if s.schema.reply == nil {
-			_, err = s.fetchSchema(ctx, nil)
-		}
-		if err == nil {
-			s.schema.types, err = resourceTypes(s.schema.reply)
-		}
-		if err != nil {
-			return cty.NilType, fmt.Errorf("cannot read upstream's schema: %w", err)
-		}
-	}
-	ty, ok := s.schema.types[resource]
-	if !ok {
-		return cty.NilType, errors.New("upstream's schema lacks this resource type")
-	}
-	return ty, nil
-}
-
-func resourceTypes(reply frame) (map[string]cty.Type, error) {
-	types, wanted := map[string]cty.Type{}, normalize.Types()
-	for name, encoded := range newReply(getSchema).scanMap(reply, "resource_schemas") {
-		if !slices.Contains(wanted, name) {
-			continue
-		}
-		schema, err := newMessage("tfplugin5.Schema").decode(encoded)
-		if err != nil {
-			return nil, err
-		}
-		if types[name], err = blockType(schema.child("block")); err != nil {
-			return nil, err
-		}
-	}
-	return types, nil
-}
-
-func blockType(block message) (cty.Type, error) {
-	attrs := map[string]cty.Type{}
-	for _, attr := range block.children("attributes") {
-		ty, err := ctyjson.UnmarshalType(attr.bytes("type"))
-		if err != nil {
-			return cty.NilType, err
-		}
-		attrs[attr.text("name")] = ty
-	}
-	for _, nested := range block.children("block_types") {
-		ty, err := blockType(nested.child("block"))
-		if err != nil {
-			return cty.NilType, err
-		}
-		switch nested.enum("nesting") {
-		case "LIST":
-			ty = cty.List(ty)
-		case "SET":
-			ty = cty.Set(ty)
-		case "MAP":
-			ty = cty.Map(ty)
-		}
-		attrs[nested.text("type_name")] = ty
-	}
-	return cty.Object(attrs), nil
 }

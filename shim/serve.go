@@ -38,11 +38,12 @@ func Serve(argv0 string) {
 // A server stands in front of one upstream process, and so serves one provider
 // configuration.
 type server struct {
-	log         hclog.Logger
-	upstream    func() (*child, error)
-	settings    func() (settings.Settings, error)
-	schema      schemas
-	explanation *explanations
+	log      hclog.Logger
+	upstream func() (*child, error)
+	settings func() (settings.Settings, error)
+	schema   schemas
+	written  writtenConfigs
+	hits     *hitLog
 }
 
 // A child is upstream's process with its cache.
@@ -54,6 +55,7 @@ type child struct {
 func newServer(argv0 string, stderr io.Writer, timeout time.Duration) *server {
 	s := &server{
 		log:      hclog.New(&hclog.LoggerOptions{Name: "runshim", Level: hclog.Debug, Output: stderr, JSONFormat: true}),
+		hits:     newHitLog(),
 		settings: sync.OnceValues(func() (settings.Settings, error) { return settings.Load(".") }),
 	}
 	s.upstream = sync.OnceValues(func() (*child, error) {
@@ -69,9 +71,6 @@ func newServer(argv0 string, stderr io.Writer, timeout time.Duration) *server {
 		}
 		return &child{upstream.Prepare(binary, stderr, timeout), cache}, nil
 	})
-	if explainWanted() {
-		s.explanation = &explanations{}
-	}
 	return s
 }
 

@@ -43,7 +43,8 @@ const (
 	speaks6     quirk = "speaks protocol 6"
 	crashes     quirk = "crashes in Plan"
 	strict      quirk = "sets no legacy flag"
-	oddLabels   quirk = "has labels that rules panic on"
+	oddLabels   quirk = "has labels that are a list"
+	staleSchema quirk = "has a schema that its values do not fit"
 	needsSchema quirk = "must be asked for its schema"
 	ownSocket   quirk = "ignores the socket folder"
 	slowApply   quirk = "applies until stopped"
@@ -132,7 +133,14 @@ type standIn struct {
 	resource string
 }
 
-func standInSchema(labels tftypes.Type) *tfprotov5.Schema {
+func standInSchema(q quirk) *tfprotov5.Schema {
+	var image, labels tftypes.Type = tftypes.String, tftypes.Map{ElementType: tftypes.String}
+	switch q {
+	case staleSchema:
+		image = tftypes.Bool
+	case oddLabels:
+		labels = tftypes.List{ElementType: tftypes.String}
+	}
 	attr := func(name string, ty tftypes.Type) *tfprotov5.SchemaAttribute {
 		return &tfprotov5.SchemaAttribute{Name: name, Type: ty, Optional: true}
 	}
@@ -144,20 +152,13 @@ func standInSchema(labels tftypes.Type) *tfprotov5.Schema {
 	template := list("template", tfprotov5.SchemaBlock{
 		Attributes: attrs{attr("labels", labels), attr("revision", tftypes.String)},
 		BlockTypes: append(
-			list("containers", tfprotov5.SchemaBlock{Attributes: attrs{attr("image", tftypes.String)}}),
+			list("containers", tfprotov5.SchemaBlock{Attributes: attrs{attr("image", image)}}),
 			list("volumes", tfprotov5.SchemaBlock{Attributes: attrs{attr("name", tftypes.String)}})...),
 	})
 	return &tfprotov5.Schema{Block: &tfprotov5.SchemaBlock{BlockTypes: template, Attributes: attrs{
-		attr("id", tftypes.String), attr("name", tftypes.String), attr("client", tftypes.String),
+		attr("id", tftypes.String), attr("uid", tftypes.String), attr("name", tftypes.String), attr("client", tftypes.String),
 		attr("description", tftypes.String), attr("annotations", tftypes.Map{ElementType: tftypes.String}),
 	}}}
-}
-
-func labelsType(odd bool) tftypes.Type {
-	if odd {
-		return tftypes.List{ElementType: tftypes.String}
-	}
-	return tftypes.Map{ElementType: tftypes.String}
 }
 
 func (s *standIn) GetMetadata(context.Context, *tfprotov5.GetMetadataRequest) (*tfprotov5.GetMetadataResponse, error) {
@@ -165,7 +166,11 @@ func (s *standIn) GetMetadata(context.Context, *tfprotov5.GetMetadataRequest) (*
 }
 
 func (s *standIn) GetProviderSchema(context.Context, *tfprotov5.GetProviderSchemaRequest) (*tfprotov5.GetProviderSchemaResponse, error) {
-	return &tfprotov5.GetProviderSchemaResponse{ResourceSchemas: map[string]*tfprotov5.Schema{s.resource: standInSchema(labelsType(has(oddLabels)))}}, nil
+	return &tfprotov5.GetProviderSchemaResponse{ResourceSchemas: map[string]*tfprotov5.Schema{s.resource: standInSchema(quirk(os.Getenv("STANDIN_QUIRK")))}}, nil
+}
+
+func (s *standIn) ValidateResourceTypeConfig(context.Context, *tfprotov5.ValidateResourceTypeConfigRequest) (*tfprotov5.ValidateResourceTypeConfigResponse, error) {
+	return &tfprotov5.ValidateResourceTypeConfigResponse{}, nil
 }
 
 func (s *standIn) ConfigureProvider(context.Context, *tfprotov5.ConfigureProviderRequest) (*tfprotov5.ConfigureProviderResponse, error) {

@@ -96,10 +96,10 @@ func rulesPage(rules []normalize.Rule) string {
 	var b strings.Builder
 	b.WriteString(`# Rules
 
-<!-- Generated from normalize/ by "make docs". -->
+<!-- Generated from normalize/rules/ by "make docs". -->
 
-Each rule applies to every Cloud Run resource type and upstream version that has the field. All are on by default, and
-` + "`ignore`" + ` does nothing until you list a field. [Settings](settings.md) says how to switch a rule off, and how to see
+Each rule applies to every Cloud Run resource type and upstream version that has the field. All are on by default. The
+three [lists](ignore.md) do nothing until you name a field. [Settings](settings.md) says how to switch a rule off, and how to see
 which ones fired.
 
 | Rule | Keeps out of the plan |

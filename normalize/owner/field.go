@@ -11,9 +11,6 @@ import (
 	"runshim/normalize/suggest"
 )
 
-// Annotation is the key under which a resource carries its own list.
-const Annotation = "runshim/ignore"
-
 // A Kind is the word that an entry starts with.
 type Kind string
 
@@ -66,17 +63,18 @@ func (l List) Has(kind Kind) bool {
 	return slices.ContainsFunc(l, func(f Field) bool { return f.Kind == kind })
 }
 
-// Covers reports whether an entry of the kind applies to name.
-func (l List) Covers(kind Kind, name string) bool {
-	return slices.ContainsFunc(l, func(f Field) bool {
-		return f.Kind == kind && (f.Pattern == "" || Match(f.Pattern, name))
-	})
-}
-
-// KeepsValues reports whether the list hands any value to another owner, which
-// every kind but Order does.
+// KeepsValues reports whether the list hands over more than an order.
 func (l List) KeepsValues() bool {
 	return slices.ContainsFunc(l, func(f Field) bool { return f.Kind != Order })
+}
+
+// Text returns the list as Parse reads it.
+func (l List) Text() string {
+	entries := make([]string, len(l))
+	for i, field := range l {
+		entries[i] = field.String()
+	}
+	return strings.Join(entries, ", ")
 }
 
 // Parse reads entries separated by commas or line ends. The error names the

@@ -44,16 +44,6 @@ func TestParseErrors(t *testing.T) {
 	}
 }
 
-func TestCovers(t *testing.T) {
-	list := List{{Env, "OTEL_*"}, {Image, ""}}
-	if !list.Covers(Env, "OTEL_A") || !list.Covers(Image, "any") || list.Covers(Env, "otel_a") || list.Covers(Label, "OTEL_A") {
-		t.Error("names match by kind and case")
-	}
-	if !list.KeepsValues() || (List{{Order, ""}}).KeepsValues() {
-		t.Error("order alone keeps no value")
-	}
-}
-
 // FuzzParse checks that a list reads back as itself.
 func FuzzParse(f *testing.F) {
 	for _, seed := range []string{"image, env.A*", "ENV.a.b,\r\n order", "imgae", "env.", ",,"} {

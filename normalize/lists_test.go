@@ -1,0 +1,112 @@
+package normalize
+
+import (
+	"cmp"
+	"strings"
+	"testing"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"runshim/normalize/model"
+)
+
+// planImage plans the image app:1 over a live app:2, and returns the planned one.
+func planImage(t *testing.T, r Resource, state, config, planned string) (string, Outcome) {
+	s := schemaOf(t, v2)
+	value := func(attrs, image string) *model.Value { return s.value(t, attrs+"\n"+framed(inContainer, image)) }
+	call := PlanCall{State: value(state, image2), Config: value(config, image1), Planned: value(cmp.Or(planned, config), image1)}
+	out := r.OnPlan(call)
+	return settingsOf(cmp.Or(out.Value, call.Planned))[".template.0.containers.0.image"], out
+}
+
+func TestWhichAnnotationCounts(t *testing.T) {
+	const image, traffic = `annotations = { "runshim/ignore" = "image" }`, `annotations = { "runshim/ignore" = "traffic" }`
+	for _, c := range []struct{ name, state, config, want string }{
+		{"added", traffic, image, "app:2"},
+		{"removed", image, "", "app:1"},
+		{"share", "", `annotations = { "runshim/share" = "image" }`, "app:2"},
+		{"allow leaves what is declared", "", `annotations = { "runshim/allow" = "image" }`, "app:1"},
+		{"unknown, and in the state", image, `annotations = unknown`, "app:2"},
+		{"unknown, and perhaps new", "", `annotations = unknown`, unknown},
+		{"another annotation unknown", "", `annotations = { a = unknown }`, "app:1"},
+	} {
+		if got, _ := planImage(t, schemaOf(t, v2).resourceWith(""), c.state, c.config, ""); got != c.want {
+			t.Errorf("%s: the image is %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+func TestLabelsSelect(t *testing.T) {
+	r := schemaOf(t, v2).resourceWith("image")
+	r.Blocks[0].Labels = map[string]string{"env": "prod*"}
+	const prod = `terraform_labels = { env = "prod" }`
+	for _, c := range []struct{ name, state, config, planned, want string }{
+		{"configured", "", `labels = { env = "prod-eu" }`, "", "app:2"},
+		{"another value", prod, `labels = { env = "dev" }`, "", "app:1"},
+		{"the provider's", "", "", prod, "app:2"},
+		{"only live", `effective_labels = { env = "prod" }`, "", `effective_labels = { env = "prod" }`, "app:1"},
+		{"unknown, and selected until now", prod, `labels = { env = unknown }`, "", "app:2"},
+		{"unknown, and perhaps selected", "", `labels = { env = unknown }`, "", unknown},
+	} {
+		if got, _ := planImage(t, r, c.state, c.config, c.planned); got != c.want {
+			t.Errorf("%s: the image is %q, want %q", c.name, got, c.want)
+		}
+	}
+}
+
+func TestMistakesInAnnotations(t *testing.T) {
+	s := schemaOf(t, v1)
+	r := s.resourceWith("")
+	r.Pinned = map[string]cty.Type{s.resource: s.ty}
+	for source, want := range map[string]string{
+		`template = { metadata = { annotations = { "runshim/share" = "image" } } }`:                 "Move it to metadata[0].annotations",
+		`metadata = { annotations = { "runshim/ignores" = "image" } }`:                              `Did you mean "runshim/ignore"?`,
+		`metadata = { annotations = { "runshim/ignore" = "traffic", "runshim/shared" = "image" } }`: `Did you mean "runshim/share"?`,
+		`metadata = { annotations = { "runshim/allow" = "template.spec.containers.arg" } }`:         `Did you mean "template.spec.containers.args"?`,
+		`metadata = { annotations = { "runshim/allow" = "template.spec.containers.args" } }`:        "",
+	} {
+		config := s.value(t, source)
+		out, got := r.OnPlan(PlanCall{Config: config, Planned: config}), ""
+		if out.Stop != nil {
+			out.Warnings = append(out.Warnings, *out.Stop)
+		}
+		for _, notice := range out.Warnings {
+			got += notice.Detail
+		}
+		if !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%s: got %q, want %q", source, got, want)
+		}
+	}
+}
+
+func TestFields(t *testing.T) {
+	const (
+		limits  = "template = { containers = { resources = { limits = { % } } } }"
+		logs    = `volumes = { name = "logs" }, containers = { volume_mounts = { name = "logs", mount_path = "/l" } }`
+		token   = `spec = { containers = { env = { name = "TOKEN", value_from = { secret_key_ref = { name = "t" } } } } }`
+		secrets = `metadata = { annotations = { "run.googleapis.com/secrets" = `
+	)
+	testPlans(t, "ignore", []planCase{
+		{name: "the minimum without the maximum", schema: v2, fields: "template.scaling.min_instance_count", frame: "template = { scaling = { % } }",
+			prior: `min_instance_count = 2, max_instance_count = 9`, planned: `min_instance_count = 1, max_instance_count = 5`, want: `min_instance_count = 2, max_instance_count = 5`},
+		{name: "one level of scaling", schema: v2, fields: "scaling[0].min_instance_count",
+			prior: `scaling = { min_instance_count = 2 }, template = { scaling = { min_instance_count = 3 } }`, planned: `template = {}`,
+			want: `scaling = { min_instance_count = 2 }, template = {}`},
+		{name: "one limit", schema: v2, fields: `template[0].containers[0].resources[0].limits["memory"]`, frame: limits,
+			prior: `cpu = "4", memory = "4Gi"`, planned: `cpu = "2", memory = "1Gi"`, want: `cpu = "2", memory = "4Gi"`},
+		{name: "one container's args", schema: v2, fields: "template.containers[1].args", frame: "template = { containers = [%] }",
+			prior: `{ args = ["live"] }, { args = ["live"] }`, planned: `{ args = ["mine"] }, { args = ["mine"] }`, want: `{ args = ["mine"] }, { args = ["live"] }`},
+		{name: "a volume with its mounts", schema: v2, fields: "volume.logs", frame: inTemplate, prior: logs, planned: `containers = {}`, want: noChange},
+		{name: "another volume", schema: v2, fields: "volume.tmp", frame: inTemplate, prior: logs, planned: `containers = {}`, want: shows},
+		{name: "everything but one field", schema: v2, fields: "* except image", frame: inContainer,
+			prior: `image = "b", args = ["live"], ` + env("A=1"), planned: `image = "a"`, want: `image = "a", args = ["live"], ` + env("A=1")},
+		{name: "everything is only what is live", schema: v2, fields: "*",
+			prior: `description = "live"`, planned: `deletion_protection = true`, want: `description = "live", deletion_protection = true`},
+		{name: "the greatest mode wins", schema: v2, fields: "allow: env.*; env.B", frame: inContainer,
+			prior: env("A=2 B=2 C=2"), planned: env("A=1 B=1"), want: env("A=1 B=2 C=2")},
+		{name: "a secret's alias", schema: v1, fields: "env.TOKEN", frame: inTemplate,
+			prior:   secrets + `"o:projects/9/secrets/o,t:projects/9/secrets/t" } }, ` + token,
+			planned: `metadata = { annotations = {} }, spec = { containers = {} }`,
+			want:    secrets + `"t:projects/9/secrets/t" } }, ` + token},
+	})
+}

@@ -1,0 +1,49 @@
+package rules
+
+import (
+	"runshim/normalize/model"
+	"runshim/normalize/rule"
+)
+
+var serverKeys = rule.Rule{
+	Name:    "server-keys",
+	Summary: "Labels and annotations that the server adds to a v1 service",
+	Doc: "Older upstream versions plan away keys that the server began to add after their release. These stay, " +
+		"unless the configuration sets them:\n\n" +
+		"- annotations: " + serverKeyTables[model.Annotations].Markdown() + "\n" +
+		"- labels: " + serverKeyTables[model.Labels].Markdown() + "\n\n" +
+		"Still shows: every other key. They are matched exactly, because many under `run.googleapis.com/` are settings.",
+	Plan: []rule.Step{on(isV1Service, keepServerKeys)},
+	Examples: []rule.Example{
+		{In: rule.TemplateMetadata, Where: isV1Service, Config: `annotations = { a = "b" }`,
+			State: `annotations = { a = "b", "run.googleapis.com/operation-id" = "1", "run.googleapis.com/gpu-zonal-redundancy-disabled" = "false" }`},
+		{In: rule.TemplateMetadata, Where: isV1Service, Config: `annotations = {}`, Shows: true,
+			State: `annotations = { "run.googleapis.com/ingress" = "internal", "run.googleapis.com/urls-x" = "1", "run.googleapis.com/gpu-zonal-redundancy-disabled" = "true" }`},
+	},
+}
+
+var serverKeyTables = map[string]rule.KeyTable{
+	model.Annotations: {
+		"serving.knative.dev/creator":                      "",
+		"serving.knative.dev/lastModifier":                 "",
+		"run.googleapis.com/operation-id":                  "",
+		"run.googleapis.com/urls":                          "",
+		"run.googleapis.com/ingress-status":                "",
+		"run.googleapis.com/ingress":                       "all",
+		"run.googleapis.com/sandbox":                       "gvisor",
+		"run.googleapis.com/gpu-zonal-redundancy-disabled": "false",
+	},
+	model.Labels: {
+		"cloud.googleapis.com/location":       "",
+		"run.googleapis.com/lastUpdatedTime":  "",
+		"run.googleapis.com/overrideAt":       "",
+		"run.googleapis.com/satisfiesPzs":     "",
+		"run.googleapis.com/startupProbeType": "",
+	},
+}
+
+func keepServerKeys(c rule.Change) []rule.Edit {
+	return rule.Unsent(append(
+		c.KeepKeys(model.Annotations, serverKeyTables[model.Annotations].Has),
+		c.KeepKeys(model.Labels, serverKeyTables[model.Labels].Has)...)...)
+}

@@ -1,0 +1,148 @@
+package normalize
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"runshim/normalize/model"
+)
+
+// A world is one resource in Terraform's state and on a server, with a stand-in
+// for upstream between them. Scenarios do the same with the real ones.
+type world struct {
+	t interface {
+		Helper()
+		Fatalf(format string, args ...any)
+	}
+	schema
+	Resource
+	state   *model.Value
+	private []byte
+
+	// object is what the server has stored, and sent what the last write sent.
+	object, sent *model.Value
+	generation   int
+	uid          string
+	reads        int
+	// alter is what the server does to each object that it stores.
+	alter func(*model.Value) *model.Value
+	// beforeWrite and afterWrite run once, around Terraform's next write.
+	beforeWrite, afterWrite func()
+	// refuse fails a write before it lands, and failAfter once it has.
+	refuse, failAfter, unreadable bool
+}
+
+// store is a write by anyone.
+func (w *world) store(object *model.Value) {
+	if w.alter != nil {
+		object = w.alter(w.decoded(object))
+	}
+	w.generation++
+	w.object = w.decoded(w.identified(object, w.generation).With(w.shape.Metadata.To("uid"), model.String(cmp.Or(w.uid, "u")), nil))
+}
+
+func (w *world) read(state *model.Value) (*model.Value, error) {
+	if w.reads++; w.unreadable {
+		return nil, errors.New("Error 503")
+	}
+	return w.decoded(w.asState(w.object, state)), nil
+}
+
+func (w *world) write(prior, planned *model.Value) Written {
+	once := func(f *func()) {
+		if *f != nil {
+			(*f)()
+			*f = nil
+		}
+	}
+	once(&w.beforeWrite)
+	w.sent = w.shape.Settings(planned)
+	if !w.refuse {
+		w.store(unknownAsNull(w.sent))
+	}
+	once(&w.afterWrite)
+	if w.refuse || w.failAfter {
+		// Upstream's SDK puts the failed plan into state.
+		return Written{State: w.decoded(unknownAsNull(planned.With(w.shape.Version, prior.At(w.shape.Version), nil))), Failed: true}
+	}
+	return Written{State: w.decoded(w.asState(w.object, planned))}
+}
+
+func (w *world) refresh() {
+	fresh := w.decoded(w.asState(w.object, w.state))
+	out := w.OnRead(ReadCall{State: w.state, Fresh: fresh, Private: w.private})
+	w.take(out, fresh, w.private)
+}
+
+func (w *world) take(out Outcome, value *model.Value, private []byte) {
+	w.t.Helper()
+	if out.Doubt != nil {
+		w.t.Fatalf("%v", out.Doubt)
+	}
+	if w.state, w.private = w.decoded(cmp.Or(out.Value, value)), private; out.Private != nil {
+		w.private = out.Private
+	}
+}
+
+// A savedPlan is a plan with what it was made from.
+type savedPlan struct {
+	Outcome
+	state, config, planned *model.Value
+}
+
+// changes returns the paths that the plan shows, the version aside.
+func (p savedPlan) changes() []string {
+	return slices.DeleteFunc(differences(settingsOf(p.state), settingsOf(p.planned)), func(at string) bool {
+		return matches(`\.etag|\.metadata\.0\.resource_version`, at)
+	})
+}
+
+func (p savedPlan) isEmpty() bool {
+	return len(differences(settingsOf(p.state), settingsOf(p.planned))) == 0
+}
+
+func (out Outcome) says(text string) bool {
+	return slices.ContainsFunc(out.Warnings, func(n Notice) bool { return strings.Contains(n.Summary+n.Detail, text) })
+}
+
+func (w *world) planWithoutRefresh(config *model.Value) savedPlan {
+	w.t.Helper()
+	config = w.decoded(w.identified(config, 0))
+	planned := w.decoded(w.upstreamsPlan(w.state, config, false))
+	out := w.OnPlan(PlanCall{State: w.state, Config: config, Planned: planned, Private: w.private})
+	if out.Stop != nil || out.Doubt != nil {
+		w.t.Fatalf("%v %v", out.Stop, out.Doubt)
+	}
+	return savedPlan{out, w.state, config, w.decoded(cmp.Or(out.Value, planned))}
+}
+
+func (w *world) plan(config *model.Value) savedPlan {
+	w.t.Helper()
+	if w.state != nil {
+		w.refresh()
+	}
+	return w.planWithoutRefresh(config)
+}
+
+func (w *world) applySaved(p savedPlan) Outcome {
+	w.t.Helper()
+	if p.isEmpty() {
+		return Outcome{}
+	}
+	var written Written
+	out := w.OnApply(ApplyCall{State: p.state, Config: p.config, Planned: p.planned, PlannedPrivate: p.Private, Read: w.read,
+		Write: func(prior, planned *model.Value) Written {
+			written = w.write(prior, planned)
+			return written
+		},
+	})
+	w.take(out, written.State, nil)
+	return out
+}
+
+func (w *world) apply(config *model.Value) Outcome {
+	w.t.Helper()
+	return w.applySaved(w.plan(config))
+}

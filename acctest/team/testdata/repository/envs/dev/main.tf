@@ -1,0 +1,6 @@
+provider "google" {}
+
+module "api" {
+  source = "../../modules/app"
+  name   = "api-dev"
+}

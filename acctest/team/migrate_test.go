@@ -61,7 +61,10 @@ func (c checkout) changing(environment string) []string {
 	c.t.Helper()
 	var addresses []string
 	for line := range strings.Lines(c.shell(0, environment+" $TF plan -json").Stdout) {
-		if message := gjson.Parse(line); message.Get("type").Str == "planned_change" {
+		switch message := gjson.Parse(line); {
+		case environment == "" && strings.HasPrefix(message.Get("diagnostic.summary").Str, "runshim"):
+			c.t.Errorf("the plan warns: %s", message.Get("diagnostic"))
+		case message.Get("type").Str == "planned_change":
 			addresses = append(addresses, strings.TrimPrefix(message.Get("change.resource.addr").Str, "google_cloud_run_"))
 		}
 	}
@@ -77,7 +80,10 @@ func (c checkout) plans(environment string, want ...string) {
 
 func TestPlansAreTheSameAfterMigrate(t *testing.T) {
 	t.Parallel()
-	for _, setup := range []rig.Setup{{CLI: tools.Terraform115, Upstream: tools.LatestUpstream}, {CLI: tools.OpenTofu111, Upstream: smallUpstream}} {
+	for setup, withRecord := range map[rig.Setup]bool{
+		{CLI: tools.Terraform115, Upstream: tools.LatestUpstream}: true,
+		{CLI: tools.OpenTofu111, Upstream: smallUpstream}:         false,
+	} {
 		t.Run(setup.CLI.String(), func(t *testing.T) {
 			t.Parallel()
 			fixtures, edits := []string{"migrate"}, outsideEdits
@@ -101,6 +107,11 @@ func TestPlansAreTheSameAfterMigrate(t *testing.T) {
 				}
 			}
 			c.plans("")
+			if withRecord {
+				// Under ignore_changes, a plan is given live values as if they were configured.
+				c.Setenv("TF_VAR_account", "earlier@example.com")
+				c.shell(0, "runshim install && $TF apply -auto-approve")
+			}
 
 			rt.Contains(t, c.shell(0, "runshim install && runshim migrate --write").Stderr, "`runshim require`")
 			c.shell(1, "grep ignore_changes *.tf")

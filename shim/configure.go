@@ -32,8 +32,8 @@ func (s *server) configure(ctx context.Context, request frame) (frame, error) {
 
 func (s *server) usableSettings(ctx context.Context, guarded bool) (settings.Settings, error) {
 	loaded, err := s.settings()
-	if err == nil && guarded {
-		loaded, err = loaded.UnderGuard()
+	if err == nil {
+		loaded, err = loaded.ForConfiguration(".", guarded)
 	}
 	if err == nil && loaded.HasPaths() {
 		err = s.validatePaths(ctx, loaded)

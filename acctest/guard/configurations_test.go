@@ -10,6 +10,8 @@ import (
 	rt "runshim/internal/repotest"
 )
 
+var aliasEU = `provider "google" { alias = "eu" }` + service("eu", "provider = google.eu")
+
 // Upstream names each configuration that it refuses, so one run shows that each is guarded.
 func TestEveryConfigurationIsGuarded(t *testing.T) {
 	t.Parallel()
@@ -45,6 +47,22 @@ provider "google" {
 			m.clone(t).stops("$TF init && $TF validate && "+apply, append(refused, "The configuration is valid", sentence)...)
 		})
 	}
+}
+
+func TestAnAliasOrBetaAloneIsGuarded(t *testing.T) {
+	t.Parallel()
+	for _, text := range []string{aliasEU, service("beta", "provider = google-beta")} {
+		newMachine(t, rig.Setup{}, files{"main.tf": text}).stops("runshim require && $TF init && "+apply, sentence)
+	}
+}
+
+func TestANewAliasIsNamedUntilItIsGuarded(t *testing.T) {
+	t.Parallel()
+	m := deployed(t, rig.Setup{}, oneService())
+	m.write(files{"eu.tf": aliasEU})
+	m.stops("runshim check", "the guard misses provider google.eu")
+	rt.Contains(t, m.ok(apply), `/google"].eu, on eu.tf line 1`, "the guard misses this provider configuration")
+	m.quiet("runshim require && runshim check && $TF plan")
 }
 
 // check's verdict on a child module's blocks must be what upstream then does.

@@ -82,6 +82,8 @@ func TestSettingsThatAreLost(t *testing.T) {
 	}
 	rt.Contains(t, m.ok("RUNSHIM_DISABLE=all $TF plan"), `"app:2" -> "app:1"`, "RUNSHIM_DISABLE switches lists off")
 
+	rt.Contains(t, m.ok("touch .runshim.hcl && $TF plan"), `"app:2" -> "app:1"`, "runshim no longer finds a list for")
+
 	m.write(files{".runshim.hcl": "ignore {\n fields = [\n\"image\",\n\"template.containers.arg\"]\n}"})
 	m.stops("runshim check", `.runshim.hcl:4: unknown field "template.containers.arg". Did you mean "template.containers.args"?`)
 

@@ -32,7 +32,9 @@ func recipe(t *testing.T, heading string) []string {
 // plan. The change must arrive, and the last deploy must stay.
 func testRecipe(t *testing.T, plan, apply func(origin *machine)) {
 	t.Parallel()
-	origin := deployed(t, rig.Setup{}, oneService())
+	content := oneService()
+	content[".runshim.hcl"] = recipe(t, "Sharing a service with a deploy pipeline")[0]
+	origin := deployed(t, rig.Setup{}, content)
 	origin.write(files{"main.tf": service("api", `description = "new"`)})
 	origin.ok("git commit -qm change main.tf")
 	plan(origin)

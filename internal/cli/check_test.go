@@ -86,6 +86,16 @@ func TestCheckWarnsOfListsThatDoNotCount(t *testing.T) {
 	}
 }
 
+func TestCheckKnowsEveryRule(t *testing.T) {
+	installed(t)
+	rt.Write(t, settingsFile, `disable = ["learned", "allow", "share", "ignore"]`)
+	stdout, _ := invoke(t, 0, "check")
+	rt.Contains(t, stdout, "Disabled rules: learned, allow, share, ignore\n")
+	rt.Write(t, settingsFile, `disable = ["learnt"]`)
+	_, stderr := invoke(t, 1, "check")
+	rt.Contains(t, stderr, `.runshim.hcl:1: unknown rule "learnt". Did you mean "learned"?`)
+}
+
 func TestCheckJSON(t *testing.T) {
 	installed(t)
 	writeAll(t, textByName{settingsFile: threeLists + `disable = ["quantities"]`, "main.tf": plainGoogle})

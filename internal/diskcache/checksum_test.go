@@ -78,12 +78,20 @@ func TestWholeSecondsTakeLongerToSettle(t *testing.T) {
 }
 
 func TestNothingIsRememberedOfAFailedOrDisturbedRead(t *testing.T) {
-	for name, read := range map[string]func(*subject) (string, error){
-		"failed":    func(*subject) (string, error) { return "half", errors.New("failed") },
-		"disturbed": func(s *subject) (string, error) { s.alter("two"); return "mixed", nil },
+	for name, read := range map[string]struct {
+		alters bool
+		err    error
+	}{
+		"failed":    {err: errors.New("failed")},
+		"disturbed": {alters: true},
 	} {
 		s := newSubject(t)
-		_, _ = checksumAt(time.Now().Add(time.Hour), "content", []string{s.path}, func() (string, error) { return read(s) })
+		_, _ = checksumAt(time.Now().Add(time.Hour), "content", []string{s.path}, func() (string, error) {
+			if read.alters {
+				s.alter("two")
+			}
+			return "a wrong sum", read.err
+		})
 		if entries, _ := os.ReadDir(os.Getenv("RUNSHIM_CACHE_DIR")); len(entries) > 0 {
 			t.Errorf("%s: the cache holds %v", name, entries)
 		}

@@ -36,7 +36,7 @@ func TestInstall(t *testing.T) {
 	onEachCLI(t, withChildModule, func(t *testing.T, r *repo) {
 		original := r.read(lockFile) + "\n# A note of the user's.\n"
 		rt.Must(t, r.Write(lockFile, original))
-		r.runshim(0, "install")
+		rt.Contains(t, r.runshim(0, "install").Stdout, "Committing that is optional")
 		committed := r.read(lockFile)
 		r.cli(0, "init")
 		r.lockIs(committed)

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -101,7 +102,9 @@ func TestLockIsCommittedOnce(t *testing.T) {
 
 	clone := r.clone(t)
 	clone.cli(0, "init")
-	clone.runshim(0, "install")
+	if said := clone.runshim(0, "install").Stdout; strings.Contains(said, "Committing") {
+		t.Errorf("there is nothing to commit, yet install says:\n%s", said)
+	}
 	clone.cli(0, "init", "-lockfile=readonly")
 	clone.plansQuietly()
 	clone.lockIs(committed)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -91,10 +92,11 @@ func installJob(_ context.Context, dir string) (report changeReport, err error) 
 	if err != nil {
 		return report, err
 	}
+	before, _ := os.ReadFile(repo.LockPath())
 	if report.results, err = (install.Installer{Repo: repo}).Install(self); err != nil {
 		return report, err
 	}
-	if report.has(install.Installed, install.Replaced) {
+	if after, _ := os.ReadFile(repo.LockPath()); !bytes.Equal(before, after) {
 		report.notes = append(report.notes, lockfile.Name+" now permits this build of runshim. Committing that is optional.\n`runshim uninstall` undoes it all.")
 	}
 	report.warnOfOverrides(repo)
@@ -135,7 +137,7 @@ func (r *changeReport) warnOfUpstreamAlone(repo locate.Repository) {
 		lists = append(lists, "not all could be read: "+err.Error())
 	}
 	if len(lists) == 0 {
-		r.notes = append(r.notes, "Found no ignore lists, which upstream alone would not honour.")
+		r.notes = append(r.notes, "Found no ignore lists, so none has to move back to ignore_changes.")
 		return
 	}
 	r.warnings = append(r.warnings, "upstream alone does not honour ignore lists, so the next apply may undo a deploy.\n"+

@@ -4,7 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
-	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -40,7 +40,7 @@ func TestDifferential(t *testing.T) {
 			setup := setups[seed%len(setups)]
 			d := differential{t: t, random: rand.New(rand.NewPCG(uint64(seed), 0)), alone: newWorkspace(t, setup), shimmed: newWorkspace(t, setup)}
 			for _, w := range []workspace{d.alone, d.shimmed} {
-				w.Emulator.SetOptions(emulator.Options{Respell: seed%2 == 0})
+				w.Emulator.SetOptions(emulator.Options{Respell: seed%2 == 0, ServiceMaximum: seed%4 < 2})
 			}
 			for _, kind := range []emulator.Kind{emulator.Service, emulator.Job, emulator.ServiceV1, emulator.WorkerPool} {
 				for i := 0; i < perKind && (kind != emulator.WorkerPool || setup.Upstream >= "6"); i++ {
@@ -86,13 +86,26 @@ func (d differential) step(step int) {
 	for i, m := range d.models {
 		before[i] = liveSettings(d.shimmed.Emulator, m.Ref)
 	}
-	d.shimmed.must(rig.Runshim, apply...)
+	earlier, earlierAlone := len(d.shimmed.Emulator.Requests()), len(d.alone.Emulator.Requests())
 	d.alone.must(rig.Upstream, "apply", "-auto-approve")
+	output := d.shimmed.must(rig.Runshim, apply...)
 
 	for i, m := range d.models {
 		want := m.withKept(liveSettings(d.alone.Emulator, m.Ref), before[i])
 		if diff := cmp.Diff(want, liveSettings(d.shimmed.Emulator, m.Ref)); diff != "" || len(want) == 0 {
 			t.Errorf("step %d, %+v (-upstream +runshim):\n%s", step, *m, diff)
+		}
+		// Nothing is sent beyond what upstream alone sends and what the lists keep.
+		if allowed := sentSettings(d.alone.Emulator.Requests()[earlierAlone:], m.Ref); allowed != nil {
+			allowed = m.withKept(allowed, before[i])
+			for at, value := range sentSettings(d.shimmed.Emulator.Requests()[earlier:], m.Ref) {
+				if allowed[at] != value {
+					t.Errorf("step %d, %+v: runshim sends %s = %q, and upstream alone %q", step, *m, at, value, allowed[at])
+				}
+			}
+		}
+		if step == 0 || strings.Contains(output, "."+m.Ref.Name+": Modifying") {
+			m.applied = m.declared()
 		}
 	}
 	for _, request := range d.shimmed.Emulator.Requests() {
@@ -104,13 +117,12 @@ func (d differential) step(step int) {
 }
 
 // deploy makes the same outside changes to about half the objects of both sides.
-func (d differential) deploy(onlyListed bool) {
+func (d differential) deploy(afterPlan bool) {
 	for _, m := range d.models {
-		keeps := slices.ContainsFunc(m.Ignore, func(field string) bool { return field != "order" })
-		if d.random.IntN(2) == 0 || onlyListed && !keeps {
+		if d.random.IntN(2) == 0 || afterPlan && m.ImageList+m.EnvList == "" {
 			continue
 		}
-		deploy := m.deploy(d.random, onlyListed)
+		deploy := m.deploy(d.random, afterPlan)
 		for _, w := range []workspace{d.alone, d.shimmed} {
 			check(d.t, w.Emulator.Deploy(deploy.tool, m.Ref, deploy.changes...))
 		}

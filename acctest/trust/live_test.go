@@ -1,7 +1,6 @@
 package trust
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,7 +22,7 @@ var (
 		`\.metadata\.(resourceVersion|generation|uid|creationTimestamp)`,
 		`.*\.run\.googleapis\.com/(operation-id|lastUpdatedTime)`,
 		// Emptied, the list leaves the object through runshim and stays with upstream alone.
-		`.*\.runshim/ignore`)
+		`.*\.runshim/(allow|share|ignore)`)
 
 	// marks are what docs/rules.md says that runshim leaves live and upstream
 	// alone removes.
@@ -40,6 +39,21 @@ var (
 // liveSettings flattens an object to what it makes Cloud Run do. Variables,
 // volumes and mounts go by name, as their order has no meaning.
 func liveSettings(api *emulator.Emulator, ref emulator.Ref) map[string]string {
+	object, _ := api.Get(ref)
+	return settingsOf(object)
+}
+
+// sentSettings flattens the last write of an object among requests. It returns nil if there is none.
+func sentSettings(requests []emulator.Request, ref emulator.Ref) map[string]string {
+	for _, request := range slices.Backward(requests) {
+		if request.IsWrite() && request.Ref.Name == ref.Name {
+			return settingsOf(request.Body)
+		}
+	}
+	return nil
+}
+
+func settingsOf(object []byte) map[string]string {
 	settings := map[string]string{}
 	var walk func(at string, v gjson.Result)
 	walk = func(at string, v gjson.Result) {
@@ -54,6 +68,7 @@ func liveSettings(api *emulator.Emulator, ref emulator.Ref) map[string]string {
 				walk(at+"."+key.String(), value)
 				return true
 			})
+		case slices.Contains([]string{"", "0", "false"}, v.String()) && name != "maxRetries":
 		case name == "name" && generatedName.MatchString(v.String()):
 		case spellings[v.String()] != "":
 			settings[at] = spellings[v.String()]
@@ -61,29 +76,6 @@ func liveSettings(api *emulator.Emulator, ref emulator.Ref) map[string]string {
 			settings[at] = v.String()
 		}
 	}
-	object, _ := api.Get(ref)
 	walk("", gjson.ParseBytes(object))
 	return settings
-}
-
-var (
-	appImage  = anyOf(`.*containers\.0\.image`)
-	deployVar = regexp.MustCompile(`^.*containers\.0\.env\.D\d\.`)
-)
-
-// withKept returns upstream's settings with the values that the model's ignore
-// list keeps from the object as it was before the apply.
-func (m *model) withKept(upstream, before map[string]string) map[string]string {
-	keepsEnv := slices.Contains(m.Ignore, "env.D*")
-	for at := range before {
-		if variable := deployVar.FindString(at); keepsEnv && variable != "" {
-			maps.DeleteFunc(upstream, func(at, _ string) bool { return strings.HasPrefix(at, variable) })
-		}
-	}
-	for at, value := range before {
-		if keepsEnv && deployVar.MatchString(at) || slices.Contains(m.Ignore, "image") && appImage.MatchString(at) {
-			upstream[at] = value
-		}
-	}
-	return upstream
 }

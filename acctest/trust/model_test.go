@@ -17,8 +17,12 @@ type model struct {
 	Image, CPU, Memory, Stage, Team, Tier string
 	Min, Max                              int
 	Env                                   []variable
-	Args, Volumes, Ignore                 []string
-	Sidecar, MountsSQL                    bool
+	Args, Volumes                         []string
+	Sidecar, MountsSQL, Order             bool
+	// ImageList and EnvList name the kind of list that has image and env.D*, if any.
+	ImageList, EnvList string
+	// applied holds what was declared of those fields when Terraform last wrote.
+	applied map[string]string
 	// Late names the values that the side with runshim learns only at apply.
 	Late []string
 }
@@ -38,7 +42,7 @@ func some(r *rand.Rand, choices ...string) []string {
 
 // edits are what a user may do to a configuration.
 var edits = []func(*model, *rand.Rand){
-	func(m *model, r *rand.Rand) { m.Image = pick(r, "app:1", "app:2", "web:1") },
+	editImage,
 	func(m *model, r *rand.Rand) { m.CPU = pick(r, "", "1", "2", "2000m") },
 	func(m *model, r *rand.Rand) { m.Memory = pick(r, "512Mi", "1Gi", "1024Mi", "1G") },
 	func(m *model, r *rand.Rand) { m.Stage = pick(r, "BETA", "GA") },
@@ -49,12 +53,16 @@ var edits = []func(*model, *rand.Rand){
 	func(m *model, r *rand.Rand) { m.Volumes = some(r, "cloudsql", "website", "logs") },
 	func(m *model, r *rand.Rand) { m.MountsSQL = r.IntN(2) == 0 },
 	func(m *model, r *rand.Rand) { m.Sidecar = r.IntN(3) == 0 },
-	func(m *model, r *rand.Rand) { m.Ignore = some(r, "image", "env.D*", "order") },
-	editEnv, editEnv, editEnv,
+	func(m *model, r *rand.Rand) { m.Order = r.IntN(2) == 0 },
+	func(m *model, r *rand.Rand) { m.ImageList = pick(r, "", "allow", "share", "share", "ignore") },
+	func(m *model, r *rand.Rand) { m.EnvList = pick(r, "", "allow", "share", "ignore") },
+	editImage, editEnv, editEnv, editEnv, editEnv, editEnv,
 }
 
+func editImage(m *model, r *rand.Rand) { m.Image = pick(r, "app:1", "app:2", "web:1") }
+
 func editEnv(m *model, r *rand.Rand) {
-	name := pick(r, "A", "B", "C", "E", "D1")
+	name := pick(r, "A", "B", "C", "D1", "D1", "D2")
 	m.Env = slices.DeleteFunc(m.Env, func(v variable) bool { return v.Name == name })
 	if r.IntN(4) > 0 {
 		m.Env = slices.Insert(m.Env, r.IntN(len(m.Env)+1), variable{name, pick(r, "1", "2"), r.IntN(3) == 0})
@@ -70,16 +78,12 @@ func newModel(ref emulator.Ref, r *rand.Rand) *model {
 }
 
 func (m *model) edit(r *rand.Rand) {
-	for range r.IntN(4) {
+	for range r.IntN(5) {
 		pick(r, edits...)(m, r)
 	}
 	m.Late = nil
 	if r.IntN(3) == 0 {
-		m.Late = some(r, "image", "memory", "value", "name", "volume")
-		// Upstream plans a v1 service's unknown labels as removed, and then fails.
-		if m.Ref.Kind != emulator.ServiceV1 && r.IntN(2) == 0 {
-			m.Late = append(m.Late, "team")
-		}
+		m.Late = some(r, "image", "memory", "value", "name", "volume", "team")
 	}
 }
 
@@ -89,21 +93,23 @@ type deploy struct {
 	changes []emulator.Change
 }
 
-// deploy changes fields that a pipeline may own, and unless onlyListed also
-// ones that Terraform must put back.
-func (m *model) deploy(r *rand.Rand, onlyListed bool) deploy {
+// deploy changes fields that a pipeline may own and others. Where a plan has been
+// saved, it changes only what that plan must leave to it.
+func (m *model) deploy(r *rand.Rand, afterPlan bool) deploy {
 	d := deploy{tool: pick(r, emulator.Gcloud, emulator.Console, emulator.GitHubAction, emulator.CloudBuild, emulator.CloudDeploy)}
-	change := func(field, path string, values ...string) {
-		if r.IntN(2) == 0 && (!onlyListed || slices.Contains(m.Ignore, field)) {
-			d.changes = append(d.changes, emulator.Change{Path: path, JSON: pick(r, values...)})
+	change := func(field string, values ...string) {
+		value := pick(r, values...)
+		if r.IntN(2) == 0 && (!afterPlan || m.keepsLive(field, value != "")) {
+			d.changes = append(d.changes, emulator.Change{Path: field, JSON: value})
 		}
 	}
 	// The base name stays, as in a pipeline.
-	change("image", "image", `"example.com/app:7"`, `"example.com/app:8"`)
-	change("env.D*", "env.D1", `"deployed"`, `"again"`)
-	change("env.D*", "env.D2", `"deployed"`, `"again"`, ``)
-	change("", "env.STRAY", `"x"`)
-	change("", "template.label.stray", `"x"`)
+	change("image", `"example.com/app:7"`, `"example.com/app:8"`)
+	for _, variable := range []string{"env.D1", "env.D2"} {
+		change(variable, `"deployed"`, `"again"`, ``)
+	}
+	change("env.STRAY", `"x"`)
+	change("template.label.stray", `"x"`)
 	return d
 }
 
@@ -121,8 +127,19 @@ func (v view) Value(kind, value string) string {
 	return fmt.Sprintf("%q", value)
 }
 
-func (v view) V1() bool     { return v.Ref.Kind == emulator.ServiceV1 }
-func (v view) List() string { return strings.Join(v.Ignore, ", ") }
+func (v view) V1() bool { return v.Ref.Kind == emulator.ServiceV1 }
+
+// List returns the fields on one kind of list.
+func (v view) List(kind string) string {
+	var fields []string
+	for field, listed := range map[string]bool{"image": v.ImageList == kind, "env.D*": v.EnvList == kind, "order": v.Order && kind == "ignore"} {
+		if listed {
+			fields = append(fields, field)
+		}
+	}
+	slices.Sort(fields)
+	return strings.Join(fields, ", ")
+}
 
 var hcl = template.Must(template.ParseFiles("testdata/model.tf.tmpl"))
 

@@ -28,16 +28,10 @@ func TestTheRulesTypesAreUpstreams(t *testing.T) {
 		version := strings.TrimSuffix(strings.TrimPrefix(filepath.Base(file), "types-"), ".json")
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()
-			w := newWorkspace(t, rig.Setup{Upstream: version})
-			w.configure("")
-			result, err := w.Must(t.Context(), rig.Upstream, "providers", "schema", "-json")
-			check(t, err)
-			var schemas tfjson.ProviderSchemas
-			check(t, json.Unmarshal([]byte(result.Stdout), &schemas))
-
+			schemas := newWorkspace(t, rig.Setup{Upstream: version}).resourceSchemas()
 			var lines []string
 			for _, name := range normalize.Types() {
-				if schema, ok := schemas.Schemas[w.Registry()+"/hashicorp/google"].ResourceSchemas[name]; ok {
+				if schema, ok := schemas[name]; ok {
 					ty, err := json.Marshal(blockType(schema.Block))
 					check(t, err)
 					lines = append(lines, fmt.Sprintf("%q: %s", name, ty))

@@ -1,0 +1,59 @@
+package trust
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"strings"
+)
+
+// This file is the table of events in docs/ignore.md, for an image and two
+// variables. It shares no code with runshim.
+
+// listable holds where each field is among an object's settings.
+var listable = map[string]*regexp.Regexp{
+	"image":  anyOf(`.*containers\.0\.image`),
+	"env.D1": anyOf(`.*containers\.0\.env\.D1\..*`),
+	"env.D2": anyOf(`.*containers\.0\.env\.D2\..*`),
+}
+
+// declared returns what the configuration says of each field that it has.
+func (m *model) declared() map[string]string {
+	fields := map[string]string{"image": m.Image}
+	for _, v := range m.Env {
+		fields["env."+v.Name] = fmt.Sprint(v)
+	}
+	return fields
+}
+
+// keepsLive reports whether an apply must leave a field as others have left it.
+func (m *model) keepsLive(field string, isLive bool) bool {
+	list := m.ImageList
+	if strings.HasPrefix(field, "env.") {
+		list = m.EnvList
+	}
+	now, before := m.declared()[field], m.applied[field]
+	switch {
+	case listable[field] == nil || m.applied == nil:
+		return false
+	case list == "allow":
+		return now == "" && before == ""
+	case list == "share":
+		return now == before
+	}
+	return list == "ignore" && (isLive || now == "")
+}
+
+// withKept returns upstream's settings with the values that the model's lists
+// keep from the object as it was before the apply.
+func (m *model) withKept(upstream, before map[string]string) map[string]string {
+	for field, place := range listable {
+		live := maps.Clone(before)
+		maps.DeleteFunc(live, func(at, _ string) bool { return !place.MatchString(at) })
+		if m.keepsLive(field, len(live) > 0) {
+			maps.DeleteFunc(upstream, func(at, _ string) bool { return place.MatchString(at) })
+			maps.Copy(upstream, live)
+		}
+	}
+	return upstream
+}

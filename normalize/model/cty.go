@@ -2,7 +2,9 @@ package model
 
 import (
 	"maps"
+	"math/big"
 	"slices"
+	"strconv"
 
 	"github.com/zclconf/go-cty/cty"
 )
@@ -32,7 +34,10 @@ func FromCty(v cty.Value, ty cty.Type) *Value { return fromCty(v, ty, "") }
 func fromCty(v cty.Value, ty cty.Type, key string) *Value {
 	out := &Value{ty: ty, key: key, decoded: v, unknown: !v.IsKnown(), null: v.IsNull()}
 	switch {
-	case !out.Exists() || !v.CanIterateElements():
+	case !out.Exists():
+	case ty.IsPrimitiveType():
+		out.text = textOf(v)
+	case !v.CanIterateElements():
 	case ty.IsObjectType():
 		types := ty.AttributeTypes()
 		out.parts = make([]*Value, 0, len(types))
@@ -55,6 +60,21 @@ func fromCty(v cty.Value, ty cty.Type, key string) *Value {
 		}
 	}
 	return out
+}
+
+func textOf(v cty.Value) string {
+	switch v.Type() {
+	case cty.String:
+		return v.AsString()
+	case cty.Bool:
+		return strconv.FormatBool(v.True())
+	}
+	// Formatting a big.Float is slow, and nearly every number is a whole one.
+	number := v.AsBigFloat()
+	if whole, accuracy := number.Int64(); accuracy == big.Exact {
+		return strconv.FormatInt(whole, 10)
+	}
+	return number.Text('f', -1)
 }
 
 // Cty returns the value as one of type ty, the type that it was decoded as.

@@ -23,6 +23,8 @@ type Value struct {
 	// decoded is the value as it came, if it has not been edited since.
 	decoded       cty.Value
 	null, unknown bool
+	// text is a string, number or bool as text.
+	text string
 	// index finds a key among many parts. It is made on first use.
 	index map[string]int
 }
@@ -32,7 +34,9 @@ type Value struct {
 func Unknown() *Value { return &Value{ty: cty.DynamicPseudoType, unknown: true} }
 
 // String returns a value of text.
-func String(text string) *Value { return &Value{ty: cty.String, decoded: cty.StringVal(text)} }
+func String(text string) *Value {
+	return &Value{ty: cty.String, decoded: cty.StringVal(text), text: text}
+}
 
 // Type returns the value's type in upstream's schema.
 func (v *Value) Type() cty.Type {
@@ -88,19 +92,10 @@ func holdsBlocks(ty cty.Type) bool {
 
 // Text returns a string, number or bool as text, and "" for anything else.
 func (v *Value) Text() string {
-	switch {
-	case !v.Exists():
+	if v == nil {
 		return ""
-	case v.ty == cty.String:
-		return v.decoded.AsString()
-	case v.ty == cty.Number:
-		return v.decoded.AsBigFloat().Text('f', -1)
-	case v.ty == cty.Bool && v.decoded.True():
-		return "true"
-	case v.ty == cty.Bool:
-		return "false"
 	}
-	return ""
+	return v.text
 }
 
 // Parts returns the attributes or entries. The caller must not change the slice.

@@ -8,6 +8,8 @@ type demoCase struct {
 	upstream     string
 	config       string // a file in cases/
 	options      emulator.Options
+	// settings is the text of .runshim.hcl. A case that has one is first applied through runshim.
+	settings string
 
 	// existing makes what the configuration imports. Such a case is not applied first.
 	existing func(*emulator.Emulator) error
@@ -30,7 +32,28 @@ func set(path, value string) emulator.Change {
 	return emulator.Change{Path: path, JSON: emulator.Quote(value)}
 }
 
+const twoLines = `allow { fields = ["env.*"] }
+share { fields = ["image"] }`
+
 var cases = []demoCase{
+	{
+		title: "Share a service with a deploy pipeline",
+		story: "A GitHub action deploys app:2 and sets RELEASE. Then you raise the memory limit.\n" +
+			".runshim.hcl has two lines:\n" + twoLines,
+		upstream: "7.33.0",
+		config:   "pipeline.tf",
+		settings: twoLines,
+		outside: func(e *emulator.Emulator) error {
+			return e.Deploy(emulator.GitHubAction, api, set("image", "example.com/app:2"), set("env.RELEASE", "2"))
+		},
+		edit:        true,
+		realChanges: 1,
+		afterApply: []liveValue{
+			{"image", "example.com/app:2"},
+			{"env.RELEASE", "2"},
+			{"containers.0.resources.limits.memory", "1Gi"},
+		},
+	},
 	{
 		title:       "Add one environment variable",
 		story:       "The service has two secret-backed variables. You add LOG_LEVEL.",
@@ -67,23 +90,6 @@ var cases = []demoCase{
 		existing: func(e *emulator.Emulator) error {
 			return e.Create(emulator.Ref{Kind: emulator.DomainMapping, Name: "www.example.com"},
 				[]byte(`{"spec": {"routeName": "api", "certificateMode": "AUTOMATIC"}}`))
-		},
-	},
-	{
-		title: "Share a service with a deploy pipeline",
-		story: "A GitHub action deploys app:2 and sets RELEASE. Then you raise the memory limit.\n" +
-			`The service has "runshim/ignore" = "image, env.RELEASE".`,
-		upstream: "7.33.0",
-		config:   "pipeline.tf",
-		outside: func(e *emulator.Emulator) error {
-			return e.Deploy(emulator.GitHubAction, api, set("image", "example.com/app:2"), set("env.RELEASE", "2"))
-		},
-		edit:        true,
-		realChanges: 1,
-		afterApply: []liveValue{
-			{"image", "example.com/app:2"},
-			{"env.RELEASE", "2"},
-			{"containers.0.resources.limits.memory", "1Gi"},
 		},
 	},
 }

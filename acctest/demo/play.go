@@ -49,7 +49,13 @@ func (c demoCase) setUp(ctx context.Context, w *rig.Workspace) error {
 	if c.existing != nil {
 		return c.existing(w.Emulator)
 	}
-	if _, err := w.Must(ctx, rig.Upstream, "apply", "-auto-approve"); err != nil {
+	route := rig.Upstream
+	if c.settings != "" {
+		if route, err = rig.Runshim, w.Write(".runshim.hcl", c.settings+"\n"); err != nil {
+			return err
+		}
+	}
+	if _, err := w.Must(ctx, route, "apply", "-auto-approve"); err != nil {
 		return err
 	}
 	if c.edit {

@@ -45,9 +45,11 @@ type heldApply struct {
 	log  string
 }
 
-func (w workspace) holdApply(route rig.Route) heldApply {
+func (w workspace) holdApply(route rig.Route) heldApply { return w.holdApplyOf(twoServices, route) }
+
+func (w workspace) holdApplyOf(configuration string, route rig.Route) heldApply {
 	t := w.t
-	w.configure(twoServices)
+	w.configure(configuration)
 	a := heldApply{w, w.Command(t.Context(), route, w.CLIPath, "apply", "-auto-approve", "-no-color"), w.Emulator.HoldWrites(), filepath.Join(t.TempDir(), "output")}
 	output, err := os.Create(a.log)
 	check(t, err)
@@ -88,15 +90,33 @@ func (a heldApply) await(what string, ok func() bool) {
 	}
 }
 
+// interrupt presses Ctrl-C, and then lets the write through.
+func (a heldApply) interrupt() {
+	check(a.t, syscall.Kill(-a.cmd.Process.Pid, syscall.SIGINT))
+	a.await("the CLI is stopping", func() bool { return strings.Contains(a.output(), "Stopping operation") })
+	a.hold.Release()
+	_ = a.cmd.Wait()
+}
+
+func TestAnInterruptedEditToASharedFieldCanBeUndone(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t, rig.Setup{})
+	check(t, w.Write(".runshim.hcl", shareImage))
+	w.configure(serviceWith("app:1"))
+	w.must(rig.Runshim, "apply", "-auto-approve")
+	w.holdApplyOf(serviceWith("app:2"), rig.Runshim).interrupt()
+	w.wantImage("app:2")
+	w.configure(serviceWith("app:1"))
+	w.must(rig.Runshim, "apply", "-auto-approve")
+	w.wantImage("app:1")
+}
+
 func TestCtrlCSavesStateAsUpstreamAloneDoes(t *testing.T) {
 	t.Parallel()
 	outcomes := map[rig.Route]string{}
 	for _, route := range []rig.Route{rig.Upstream, rig.Runshim} {
 		a := newWorkspace(t, rig.Setup{}).holdApply(route)
-		check(t, syscall.Kill(-a.cmd.Process.Pid, syscall.SIGINT))
-		a.await("the CLI is stopping", func() bool { return strings.Contains(a.output(), "Stopping operation") })
-		a.hold.Release()
-		_ = a.cmd.Wait()
+		a.interrupt()
 		state, err := os.ReadFile(filepath.Join(a.Dir, "terraform.tfstate"))
 		check(t, err)
 		outcomes[route] = fmt.Sprintf("exit %d, state %s, live %v", a.cmd.ProcessState.ExitCode(),

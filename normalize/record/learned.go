@@ -29,7 +29,8 @@ func (m Memory) Learned(resource *model.Value) []Learned {
 		if v.IsEmpty() {
 			return false
 		}
-		e, declared := m.entry(at), model.IsDeclared(m.change.Config.At(at))
+		e, config := m.entry(at), m.change.Config.At(at)
+		declared := model.IsDeclared(config) && (!config.IsEmpty() || zeroIsSetting(v))
 		switch {
 		case !e.Added || at.IsGroup():
 			return true

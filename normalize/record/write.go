@@ -3,6 +3,8 @@ package record
 import (
 	"slices"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"runshim/normalize/model"
 	"runshim/normalize/owner"
 )
@@ -102,7 +104,7 @@ func (r *Record) Learning(shape *model.Shape, object *model.Value) *Record {
 			case e.Sent == digest:
 				e.Stored = ""
 			case e.Sent == "":
-				e.Added = e.Declared == ""
+				e.Added = e.Declared == "" || e.Declared == nothing && !zeroIsSetting(v)
 			default:
 				e.Added = slices.ContainsFunc(withLess(v), func(less *model.Value) bool { return digestAt(at, less) == e.Sent })
 			}
@@ -110,6 +112,10 @@ func (r *Record) Learning(shape *model.Shape, object *model.Value) *Record {
 	})
 	return out
 }
+
+// zeroIsSetting reports whether a value's zero says something when it is written
+// out. False and 0 do. An empty text or list is how a module leaves a field unset.
+func zeroIsSetting(v *model.Value) bool { return v.Type() == cty.Bool || v.Type() == cty.Number }
 
 // withLess returns what a whole setting may have been before the server added
 // to it: a variable without one of its fields, or a list without a run of entries.

@@ -24,6 +24,8 @@ var learned = rule.Rule{
 	Apply: []rule.Step{leaveOutLearned},
 	Examples: []rule.Example{
 		{In: rule.Container, Config: `image = "a"`, Stored: `image = "a", working_dir = "/srv"`, State: `image = "a", working_dir = "/srv"`},
+		{In: rule.Container, Config: `args = []`, Stored: `args = ["b"]`, State: `args = ["b"]`},
+		{In: rule.Spec, Config: `session_affinity = false`, Stored: `session_affinity = true`, State: `session_affinity = true`, Shows: true},
 		{In: rule.Container, Config: `args = ["a"]`, Stored: `args = ["a", "b"]`, State: `args = ["a", "b"]`},
 		{In: rule.Container, Config: `image = "a"`, Stored: `image = "a", env = { name = "K", value = "1" }`, State: `image = "a", env = { name = "K", value = "1" }`},
 		{In: rule.TemplateMetadata, Config: `labels = { a = "1" }`, Stored: `labels = { a = "1", b = "1" }`, State: `labels = { a = "1", b = "1" }`},

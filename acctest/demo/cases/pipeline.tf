@@ -4,9 +4,8 @@ variable "edited" {
 }
 
 resource "google_cloud_run_v2_service" "api" {
-  name        = "api"
-  location    = "us-central1"
-  annotations = { "runshim/ignore" = "image, env.RELEASE" }
+  name     = "api"
+  location = "us-central1"
   template {
     containers {
       image = "example.com/app:1"

@@ -11,12 +11,11 @@ import (
 )
 
 // planImage plans the image app:1 over a live app:2, and returns the planned one.
-func planImage(t *testing.T, r Resource, state, config, planned string) (string, Outcome) {
+func planImage(t *testing.T, r Resource, state, config, planned string) string {
 	s := schemaOf(t, v2)
 	value := func(attrs, image string) *model.Value { return s.value(t, attrs+"\n"+framed(inContainer, image)) }
 	call := PlanCall{State: value(state, image2), Config: value(config, image1), Planned: value(cmp.Or(planned, config), image1)}
-	out := r.OnPlan(call)
-	return settingsOf(cmp.Or(out.Value, call.Planned))[".template.0.containers.0.image"], out
+	return settingsOf(cmp.Or(r.OnPlan(call).Value, call.Planned))[".template.0.containers.0.image"]
 }
 
 func TestWhichAnnotationCounts(t *testing.T) {
@@ -30,7 +29,7 @@ func TestWhichAnnotationCounts(t *testing.T) {
 		{"unknown, and perhaps new", "", `annotations = unknown`, unknown},
 		{"another annotation unknown", "", `annotations = { a = unknown }`, "app:1"},
 	} {
-		if got, _ := planImage(t, schemaOf(t, v2).resourceWith(""), c.state, c.config, ""); got != c.want {
+		if got := planImage(t, schemaOf(t, v2).resourceWith(""), c.state, c.config, ""); got != c.want {
 			t.Errorf("%s: the image is %q, want %q", c.name, got, c.want)
 		}
 	}
@@ -48,7 +47,7 @@ func TestLabelsSelect(t *testing.T) {
 		{"unknown, and selected until now", prod, `labels = { env = unknown }`, "", "app:2"},
 		{"unknown, and perhaps selected", "", `labels = { env = unknown }`, "", unknown},
 	} {
-		if got, _ := planImage(t, r, c.state, c.config, c.planned); got != c.want {
+		if got := planImage(t, r, c.state, c.config, c.planned); got != c.want {
 			t.Errorf("%s: the image is %q, want %q", c.name, got, c.want)
 		}
 	}

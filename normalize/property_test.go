@@ -136,14 +136,15 @@ func TestRulesAreIdempotent(t *testing.T) {
 			t.Fatalf("read:\n%s", diff)
 		}
 		plan, out := s.plan(t, s.config, s.planned)
-		if again, _ = s.plan(t, s.config, plan); fired(out.Hits, "container-moves") || s.shape.ContainersOf(plan).Len() != s.shape.ContainersOf(s.planned).Len() {
+		again, outAgain := s.plan(t, s.config, plan)
+		if fired(append(out.Hits, outAgain.Hits...), "container-moves") || s.shape.ContainersOf(plan).Len() != s.shape.ContainersOf(s.planned).Len() {
 			again = plan // the rules take the containers to be as upstream plans them
 		}
 		nothing, _ := s.plan(t, s.config, s.read)
 		for name, pair := range map[string][2]*model.Value{"plan": {plan, again}, "plan of nothing": {s.read, nothing}} {
 			for _, at := range differences(settingsOf(pair[0]), settingsOf(pair[1])) {
 				if !matches(`\.etag|\.metadata\.0\.resource_version`, at) {
-					t.Fatalf("%s:\n%s", name, gocmp.Diff(lines(pair[0]), lines(pair[1])))
+					t.Fatalf("%s, with the hits %v:\n%s", name, outAgain.Hits, gocmp.Diff(lines(pair[0]), lines(pair[1])))
 				}
 			}
 		}

@@ -202,7 +202,7 @@ func (j judge) isLearned(at, kept, planned string) bool {
 // isExample reports whether a planted example, on which its rule fires, makes this very alteration.
 func (j judge) isExample(at, kept, planned string) bool {
 	return slices.ContainsFunc(j.planted, func(p planting) bool {
-		of := func(source string) settings { return settingsOf(p.into(j.sample.planned, source)) }
+		of := func(source string) settings { return settingsOf(p.into(j.planned, source)) }
 		inPlace := slices.ContainsFunc(p.attrs, func(attr string) bool { return strings.Contains(at, "."+attr) })
 		return !p.Shows && inPlace && of(cmp.Or(p.Want, p.Read, p.State)).has(at, kept) && of(cmp.Or(p.Planned, p.Config)).has(at, planned)
 	})

@@ -99,8 +99,8 @@ func rulesPage(rules []normalize.Rule) string {
 <!-- Generated from normalize/rules/ by "make docs". -->
 
 Each rule applies to every Cloud Run resource type and upstream version that has the field. All are on by default. The
-three [lists](ignore.md) do nothing until you name a field. [Settings](settings.md) says how to switch a rule off, and how to see
-which ones fired.
+three [lists](ignore.md) do nothing until you name a field. [Settings](settings.md) says how to switch a rule off, and
+[RUNSHIM_EXPLAIN](commands.md#runshim_explain) shows which ones fired.
 
 | Rule | Keeps out of the plan |
 |---|---|

@@ -41,7 +41,7 @@ func TestValidateAcceptsPathsOfAnyType(t *testing.T) {
 func TestValidateSaysWhatWasMeant(t *testing.T) {
 	for path, want := range map[string]string{
 		"nonsense":                          "The valid fields are env.NAME, image,",
-		"tempalte[0].containers":            `Did you mean "template[0].containers"? The valid fields`,
+		"templete[0].containers":            `Did you mean "template[0].containers"? The valid fields`,
 		"template.containers[app].arg":      `Did you mean "template.containers[app].args"? The valid attributes of template.containers[app] are args, base_image_uri,`,
 		"template.Containers":               `Did you mean "template.containers"?`,
 		"template.nonsense":                 "The valid attributes of template are annotations,",

@@ -100,10 +100,10 @@ func (r *Record) Learning(shape *model.Shape, object *model.Value) *Record {
 	})
 	settingDigests(shape, shape.WithContainerKeys(object, r.Containers), func(at model.Path, v *model.Value, digest Digest) {
 		out.update(at.String(), func(e *Entry) {
-			switch e.Stored = digest; {
-			case e.Sent == digest:
+			switch e.Stored = digest; e.Sent {
+			case digest:
 				e.Stored = ""
-			case e.Sent == "":
+			case "":
 				e.Added = e.Declared == "" || e.Declared == nothing && !zeroIsSetting(v)
 			default:
 				e.Added = slices.ContainsFunc(withLess(v), func(less *model.Value) bool { return digestAt(at, less) == e.Sent })

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"runshim/normalize/keep"
 	"runshim/normalize/owner"
 	"runshim/normalize/rule"
@@ -11,6 +13,6 @@ func listRule(mode owner.Mode, r rule.Rule) rule.Rule {
 	merge := []rule.Step{keep.Listed(mode), keep.WithImages(mode), keep.MountsWithVolumes(mode), keep.WithSecrets(mode)}
 	r.Name = mode.String()
 	r.Apply = append([]rule.Step{keep.UpToDate(mode)}, merge...)
-	r.Plan = append(merge, keep.Order(mode), keep.EmptyAnnotation(mode))
+	r.Plan = slices.Concat(merge, []rule.Step{keep.Order(mode), keep.EmptyAnnotation(mode)})
 	return r
 }

@@ -122,7 +122,9 @@ func (m merger) atTheirMarks(at model.Path, merged []*model.Value) (placed []*mo
 	}
 	placed = model.InSlotsOf(next.Parts(), merged)
 	for i, entry := range placed {
-		if was := next.Position(entry.Key()); was >= 0 && was != i && !model.Same(entry, state.Get(entry.Key())) {
+		entryAt := at.Entry(entry.Key())
+		unchanged := model.Same(entry, state.Get(entry.Key())) || m.decide(entryAt, m.Owners.Claim(entryAt)) == asLive
+		if was := next.Position(entry.Key()); was >= 0 && was != i && !unchanged {
 			gone := slices.DeleteFunc(slices.Clone(next.Parts()), func(e *model.Value) bool { return next.WithParts(merged).Get(e.Key()) != nil })
 			return model.InSlotsOf(next.Parts(), append(gone, merged...)), false
 		}

@@ -33,7 +33,7 @@ func (m merger) visit(at model.Path) []rule.Edit {
 	ty, _ := m.Next.TypeAt(at)
 	isBlocks := (ty.IsListType() || ty.IsSetType()) && ty.ElementType().IsObjectType()
 	switch {
-	case model.Same(live, next) && !m.mayHideOwnKey(at) && !hasZeroForNull(live, next):
+	case model.Same(live, next) && !m.mayHideOwnKey(at) && !m.needsLiveSpelling(at):
 		return nil
 	case at.IsKeyed() && isBlocks:
 		return m.entries(at)
@@ -56,8 +56,13 @@ func (m merger) visit(at model.Path) []rule.Edit {
 	return edits
 }
 
-// hasZeroForNull reports whether next spells out a zero that live lacks. A plan that
-// was made before all was known has the live spelling, and so this one must too.
+// needsLiveSpelling reports whether a value that is the same as the live one must
+// be kept even so. A plan that was made before it was known has the live spelling,
+// and empty-values gives that only to what has not moved, and never to a zero.
+func (m merger) needsLiveSpelling(at model.Path) bool {
+	return m.Facing(at) != m.State.At(at) || hasZeroForNull(m.live.At(at), m.next.At(at))
+}
+
 func hasZeroForNull(live, next *model.Value) bool {
 	if next.Type().IsPrimitiveType() {
 		return live.IsNull() && !next.IsNull()

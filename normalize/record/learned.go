@@ -61,17 +61,27 @@ func (m Memory) areLaterAdded(at model.Path, settings *model.Value) bool {
 	return true
 }
 
+// isAllAdded reports whether a value has all that the server added at a path, and nothing else.
 func (m Memory) isAllAdded(at model.Path, v *model.Value) bool {
-	all := true
-	visit := func(at model.Path, v *model.Value) bool {
-		e := m.entry(at)
-		all = all && (v.IsEmpty() || e.Added && e.Stored == digestAt(at, v))
-		return all
+	if model.IsWhole(at, v) {
+		return m.entry(at).Added && m.entry(at).Stored == digestAt(at, v)
 	}
-	if visit(at, v) && !model.IsWhole(at, v) {
-		v.Walk(at, visit)
+	inside, prefix := map[string]Digest{at.String(): block}, at.String()
+	v.Walk(at, func(at model.Path, v *model.Value) bool {
+		if !v.IsEmpty() {
+			inside[at.String()] = digestAt(at, v)
+		}
+		return true
+	})
+	for path, e := range m.record.Paths {
+		if e.Added && (path == prefix || strings.HasPrefix(path, prefix+".")) {
+			if inside[path] != e.Stored {
+				return false
+			}
+			delete(inside, path)
+		}
 	}
-	return all
+	return len(inside) == 0
 }
 
 // WasSent reports whether the last write sent this value at a path.

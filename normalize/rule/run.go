@@ -62,7 +62,7 @@ func (r *Run) Apply(unsent map[string][]model.Path) {
 	r.Prior = r.Live
 	for _, rule := range r.rules {
 		for _, at := range unsent[rule.Name] {
-			r.edit(rule, r.Declare(at))
+			r.edit(rule, Edit{At: at, Unsent: true})
 		}
 	}
 	r.steps(func(rule Rule) []Step { return rule.Apply })
@@ -81,7 +81,7 @@ func (r *Run) steps(of func(Rule) []Step) {
 func (r *Run) edit(rule Rule, e Edit) {
 	before, prior := r.Next, r.Prior
 	if e.Unsent && r.Prior != nil {
-		e = r.Declare(e.At)
+		e.Value = r.Declare(e.At).Value
 	}
 	if next := before.With(e.At, e.Value, r.Live); !model.Identical(next.At(e.At), before.At(e.At)) {
 		r.Next = next
@@ -91,7 +91,7 @@ func (r *Run) edit(rule Rule, e Edit) {
 		}
 	}
 	if r.Prior != nil && e.Value.IsEmpty() {
-		r.leaveOut(e.At, before)
+		r.leaveOut(e, before)
 	}
 	if r.Next == before && r.Prior == prior {
 		return
@@ -113,9 +113,11 @@ func (r *Run) placeNewEntry(at model.Path, before *model.Value) {
 // leaveOut makes sure that upstream does not send what was just emptied. It fills
 // an empty computed attribute from the same position in the prior state, so that
 // is emptied too.
-func (r *Run) leaveOut(at model.Path, before *model.Value) {
+func (r *Run) leaveOut(e Edit, before *model.Value) {
+	at := e.At
 	for up := at; len(up) > 0; up = up.Parent() {
-		if up.IsGroup() && r.Next.At(up).IsBlank() && !before.At(up).IsBlank() && !r.Config.At(up).Exists() {
+		// A block that is left blank goes too, if it means nothing or was only there for this value.
+		if (up.IsGroup() || e.Unsent && up.Last().Kind == model.Index) && r.Next.At(up).IsBlank() && !before.At(up).IsBlank() && !r.Config.At(up).Exists() {
 			r.Next, at = r.Next.With(up, nil, nil), up
 		}
 	}

@@ -31,19 +31,20 @@ var learned = rule.Rule{
 		{In: rule.TemplateMetadata, Config: `labels = { a = "1" }`, Stored: `labels = { a = "1", b = "1" }`, State: `labels = { a = "1", b = "1" }`},
 		{In: rule.Container, Config: `image = "a"`, Stored: `image = "a", working_dir = "/srv"`, State: `image = "a", working_dir = "/tmp"`, Shows: true},
 		{In: rule.Container, Config: `image = "a"`, Stored: `image = "a"`, State: `image = "a", working_dir = "/srv"`, Shows: true},
+		{In: rule.Spec, Stored: `vpc_access = { connector = "c", egress = "ALL_TRAFFIC" }`, State: `vpc_access = { connector = "c" }`, Shows: true},
 		{In: rule.Container, Config: `working_dir = "/a"`, Stored: `working_dir = "/b"`, State: `working_dir = "/b"`, Shows: true},
 	},
 }
 
 func planLearned(c rule.Change) []rule.Edit {
-	found, next := c.Memory.Learned(c.State), c.Shape.Settings(c.Next)
+	found, upstream := c.Memory.Learned(c.State), c.Shape.Settings(c.Upstream)
 	var edits []rule.Edit
 	for _, l := range found {
-		planned := next.At(l.At)
+		planned := upstream.At(l.At)
 		switch list := keyedList(l.At); {
 		case list != nil && c.Next.At(list).HasUnknownKey():
 			edits = append(edits, c.Postpone(list))
-		case l.Extends && !planned.IsWhollyKnown():
+		case l.Extends && !c.Next.At(l.At).IsWhollyKnown():
 			edits = append(edits, c.Postpone(l.At))
 		case l.Extends && c.Memory.WasSent(l.At, planned):
 			edits = append(edits, c.KeepSetting(l.At)...)
@@ -51,7 +52,7 @@ func planLearned(c rule.Change) []rule.Edit {
 		case l.At.Attribute() == "volume_mounts":
 			edits = append(edits, keepLearnedMount(c, l.At, found)...)
 		default:
-			edits = append(edits, c.KeepSetting(l.At)...)
+			edits = append(edits, rule.Unsent(c.KeepSetting(l.At)...)...)
 		}
 	}
 	return edits

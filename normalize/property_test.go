@@ -184,12 +184,28 @@ func incompatibility(at string, first, final *model.Value) string {
 	return ""
 }
 
+// withNullsOf returns a plan with null in place of each zero where the state has null.
+func withNullsOf(state, plan *model.Value) *model.Value {
+	if plan.Type().IsPrimitiveType() && plan.IsEmpty() && state.IsNull() {
+		return nil
+	}
+	position := -1
+	return plan.Map(func(part *model.Value) *model.Value {
+		position++
+		return withNullsOf(state.Step(plan.StepTo(position)), part)
+	})
+}
+
 func TestAPlanWithUnknownsIsCompatibleWithTheFinalOne(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := drawKnownSample(t)
 		config, planned := s.obscure(t, s.config, s.planned)
 		first, out := s.plan(t, config, planned)
 		final, finalOut := s.plan(t, s.config, s.planned)
+		if model.Identical(final, s.read) {
+			// Like upstream's SDK, the rules answer "no change" with the state, nulls included.
+			first = withNullsOf(final, first)
+		}
 		if problem := incompatibility("", first, final); problem != "" {
 			t.Fatalf("%s\nfirst: %v\nfinal: %v", problem, out.Hits, finalOut.Hits)
 		}

@@ -14,12 +14,13 @@ var launchStage = rule.Rule{
 	Doc: "Cloud Run reports the most mature stage that the features in use allow, so `BETA` comes back as `GA`. On v1 " +
 		"the stage is the annotation `" + stageAnnotation + "`, which is left out at `GA`. The plan keeps the live " +
 		"stage while it is at least as mature as the configured one. A real update sends the configured stage.\n\n" +
-		"Still shows: a configured stage that is more mature than the live one.",
+		"Still shows: a configured stage that is more mature than the live one, and any change to a stage that is live on a domain mapping.",
 	Plan:  []rule.Step{planLaunchStage},
 	Apply: []rule.Step{sendConfiguredStage},
 	Examples: []rule.Example{
 		{State: `launch_stage = "GA"`, Config: `launch_stage = "BETA"`},
 		{In: rule.Metadata, Where: isV1Service, State: `annotations = {}`, Config: `annotations = { "run.googleapis.com/launch-stage" = "BETA" }`},
+		{In: rule.Metadata, Where: isMapping, State: `annotations = {}`, Config: `annotations = { "run.googleapis.com/launch-stage" = "BETA" }`},
 		{State: `launch_stage = "BETA"`, Config: `launch_stage = "GA"`, Shows: true},
 		{State: `launch_stage = "GA"`, Config: `launch_stage = "DEPRECATED"`, Shows: true},
 	},
@@ -51,6 +52,8 @@ func asMature(stage, other string) bool {
 func planLaunchStage(c rule.Change) []rule.Edit {
 	at := stagePath(c.Shape)
 	switch planned := c.Next.At(at); {
+	case c.Shape.Mapping && c.State.At(c.ResourceKeys(model.Annotations).All).Get(stageAnnotation).Exists():
+		// A mapping has no update that could send another stage later.
 	case !planned.IsKnown() && c.Shape.Knative:
 		// The key itself may go.
 		var edits []rule.Edit

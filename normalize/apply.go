@@ -38,8 +38,8 @@ type write struct {
 	*rule.Run
 	call  ApplyCall
 	lists lists
-	// generation is the object's just before the write.
-	generation int64
+	// before is the object as it was read just before the write, or else the state.
+	before *model.Value
 }
 
 // OnApply sends the plan, with the live value of each field that others own, and
@@ -84,8 +84,8 @@ func (r Resource) saveRecord(call ApplyCall, run *rule.Run, l lists) Outcome {
 
 // prepare works out what to send. A creation is sent as it was planned.
 func (r Resource) prepare(call ApplyCall, change model.Change, l lists, carried record.Private) (write, error) {
-	w := write{Resource: r, Run: r.start(change, l, carried.Record), call: call, lists: l, generation: change.Shape.Generation(call.State)}
-	if call.State.IsNull() {
+	w := write{Resource: r, Run: r.start(change, l, carried.Record), call: call, lists: l}
+	if w.before = w.State; call.State.IsNull() {
 		return w, nil
 	}
 	if listed := w.Owners.Any(); listed || record.CanHave(change.Shape, call.State) {
@@ -93,15 +93,14 @@ func (r Resource) prepare(call ApplyCall, change model.Change, l lists, carried 
 		if err == nil && live.IsNull() {
 			err = errors.New("it no longer exists")
 		}
-		switch {
-		case err == nil && listed:
-			change.Live = r.reading(call.State, live).Next
-			w.Run = r.start(change, l, carried.Record)
-			fallthrough
-		case err == nil:
-			w.generation = change.Shape.Generation(live)
-		case listed:
+		if err != nil && listed {
 			return w, fmt.Errorf("the live object cannot be read: %w", err)
+		}
+		if err == nil {
+			change.Live = r.reading(call.State, live).Next
+			if w.before = change.Paired().Live; listed {
+				w.Run = r.start(change, l, carried.Record)
+			}
 		}
 	}
 	w.Apply(carried.Unsent)
@@ -152,10 +151,10 @@ func (w write) recorded(applied, returned *model.Value) *record.Record {
 		return next
 	}
 	generation := w.Shape.Generation(applied)
-	if generation != w.generation+1 {
-		return next.Sending(w.Change.Change, 0)
+	if generation != w.Shape.Generation(w.before)+1 {
+		return next.Sending(w.Change.Change, w.before, 0)
 	}
-	next = next.Sending(w.Change.Change, generation)
+	next = next.Sending(w.Change.Change, w.before, generation)
 	// For a set, upstream's new state holds what was planned and not what was stored.
 	stored, err := w.call.Read(applied)
 	if err != nil || stored.IsNull() {
@@ -168,7 +167,7 @@ func (w write) recorded(applied, returned *model.Value) *record.Record {
 // upstream's last one. Upstream sends no precondition, and after a 429 it sends
 // the same body again.
 func (w write) warnOfOtherWrite(applied *model.Value) []Notice {
-	if w.State.IsNull() || !w.Owners.Any() || w.Shape.Generation(applied) <= w.generation+1 {
+	if w.State.IsNull() || !w.Owners.Any() || w.Shape.Generation(applied) <= w.Shape.Generation(w.before)+1 {
 		return nil
 	}
 	return []Notice{{

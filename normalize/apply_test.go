@@ -39,7 +39,7 @@ func TestApply(t *testing.T) {
 		{name: "a name that was used before goes without a deploy's marks", schema: v2,
 			state:  `client = "gcloud", template = { revision = "a-2", labels = { commit-sha = "2" }, containers = { name = "app-1", image = "app" } }`,
 			config: `template = { revision = "mine", containers = { image = "app" } }`,
-			want:   `client = "gcloud", template = { revision = "mine", containers = { image = "app" } }`, wantPrior: `client = "gcloud", template = { revision = "a-2", labels = { commit-sha = "2" }, containers = { image = "app" } }`},
+			want:   `client = "gcloud", template = { revision = "mine", containers = { image = "app" } }`, wantPrior: `client = "gcloud", template = { revision = "a-2", containers = { image = "app" } }`},
 		{name: "on v1 from the prior state too", schema: v1, frame: inV1Metadata,
 			state: `name = "a-1"`, planned: `name = "a-1", labels = { a = "1" }`, config: `labels = { a = "1" }`, want: `labels = { a = "1" }`, wantPrior: ` `},
 		{name: "upstream's own naming", schema: v1, frame: "autogenerate_revision_name = true, " + inV1Metadata,
@@ -61,7 +61,8 @@ func TestApply(t *testing.T) {
 		{name: "a stale copy goes", schema: v2,
 			state:   `effective_labels = { a = "1", b = "1" }, template = { labels = { a = "1", b = "1" } }`,
 			planned: `effective_labels = { a = "2", b = "1" }, template = {}`,
-			want:    `effective_labels = { a = "2", b = "1" }, template = { labels = { b = "1" } }`},
+			want:    `effective_labels = { a = "2", b = "1" }, template = { labels = { b = "1" } }`,
+			wantPrior: `effective_labels = { a = "1", b = "1" }, template = { labels = { b = "1" } }`},
 		{name: "a name for another image goes", schema: v2, frame: inContainer,
 			state: `name = "app-1", image = "app"`, config: `image = "web"`, want: `image = "web"`, wantPrior: `image = "app"`},
 	} {

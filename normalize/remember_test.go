@@ -133,6 +133,17 @@ func TestADeployBeforeASavedPlanDoesNotStopLearning(t *testing.T) {
 	s.wantChanges(image2)
 }
 
+func TestADeployThatOutlivesASavedPlanIsNotLearned(t *testing.T) {
+	s := newService(t, "")
+	s.apply(s.with(image1))
+	p := s.plan(s.with(image2))
+	s.deploy("working_dir", "/theirs")
+	// The server keeps this field where a request leaves it out.
+	s.fills("working_dir", "/theirs")
+	s.applySaved(p)
+	s.wantChanges(image2, "working_dir")
+}
+
 func TestReadLearnsWhatTheServerBeginsToReturn(t *testing.T) {
 	s := newService(t, "")
 	s.apply(s.with(image1))

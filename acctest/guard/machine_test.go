@@ -26,13 +26,10 @@ const (
 var shared *rig.Rig
 
 func TestMain(m *testing.M) {
-	var err error
-	if shared, err = rig.New(os.Stderr); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-	defer shared.Close()
-	m.Run()
+	rig.Main(func(r *rig.Rig) {
+		shared = r
+		m.Run()
+	})
 }
 
 type files = map[string]string

@@ -27,13 +27,10 @@ const lockFile = ".terraform.lock.hcl"
 var shared *rig.Rig
 
 func TestMain(m *testing.M) {
-	var err error
-	if shared, err = rig.New(os.Stderr); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-	defer shared.Close()
-	m.Run()
+	rig.Main(func(r *rig.Rig) {
+		shared = r
+		m.Run()
+	})
 }
 
 // service is a resource whose RELEASE variable a pipeline owns.

@@ -36,6 +36,17 @@ type Rig struct {
 	build func() error
 }
 
+// Main is for a package's TestMain: it runs the tests with one rig.
+func Main(run func(*Rig)) {
+	r, err := New(os.Stderr)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	defer r.Close()
+	run(r)
+}
+
 // New returns a rig that reports fetching and building to progress.
 func New(progress io.Writer) (*Rig, error) {
 	cache, err := tools.Open(progress)

@@ -1,7 +1,6 @@
 package team
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -20,13 +19,10 @@ const smallUpstream = "4.84.0"
 var shared *rig.Rig
 
 func TestMain(m *testing.M) {
-	var err error
-	if shared, err = rig.New(os.Stderr); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-	defer shared.Close()
-	m.Run()
+	rig.Main(func(r *rig.Rig) {
+		shared = r
+		m.Run()
+	})
 }
 
 // A checkout is a working directory on one user's machine, with runshim on PATH.

@@ -1,8 +1,6 @@
 package trust
 
 import (
-	"fmt"
-	"os"
 	"testing"
 
 	"runshim/acctest/rig"
@@ -11,13 +9,10 @@ import (
 var shared *rig.Rig
 
 func TestMain(m *testing.M) {
-	var err error
-	if shared, err = rig.New(os.Stderr); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-	defer shared.Close()
-	m.Run()
+	rig.Main(func(r *rig.Rig) {
+		shared = r
+		m.Run()
+	})
 }
 
 func check(t *testing.T, err error) {

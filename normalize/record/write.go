@@ -60,8 +60,8 @@ func (m Memory) Failing() *Record {
 }
 
 // Sending returns the record with what a write sent and the generation that it
-// made. The change's Next is what was sent.
-func (r *Record) Sending(c model.Change, generation int64) *Record {
+// made. The change's Next is what was sent, and before is the object that it met.
+func (r *Record) Sending(c model.Change, before *model.Value, generation int64) *Record {
 	out := r.edited(func(_ string, e *Entry) { e.Sent, e.Stored, e.Added = "", "", false })
 	out.Generation = generation
 	settingDigests(c.Shape, c.Next, func(at model.Path, _ *model.Value, digest Digest) {
@@ -72,13 +72,11 @@ func (r *Record) Sending(c model.Change, generation int64) *Record {
 		}
 		out.update(path, func(e *Entry) { e.Sent = digest })
 	})
-	if c.Live == c.State {
-		return out
-	}
-	// Upstream fills a computed attribute from the live object that it is given,
-	// so what someone set after the plan may have been sent too.
+	// What someone set after the plan may outlive the write, and so counts as sent:
+	// upstream fills computed attributes from the object that it is given, and the
+	// server may keep a field that a request leaves out.
 	state := c.Shape.Settings(c.State)
-	settingDigests(c.Shape, c.Live, func(at model.Path, _ *model.Value, digest Digest) {
+	settingDigests(c.Shape, before, func(at model.Path, _ *model.Value, digest Digest) {
 		if path := at.String(); out.Paths[path].Sent == "" && digest != digestAt(at, state.At(at)) && digest != r.Paths[path].Stored {
 			out.update(path, func(e *Entry) { e.Sent = digest })
 		}

@@ -121,9 +121,6 @@ func (r *Run) leaveOut(e Edit, before *model.Value) {
 			r.Next, at = r.Next.With(up, nil, nil), up
 		}
 	}
-	if _, isKey := r.Next.MapsOfKey(at); isKey && !r.Shape.Knative {
-		return // v2 computes none of these, and a pool's update sends only what differs
-	}
 	if at.Last().Kind == model.Index || at.Last().Kind == model.Entry {
 		at = at.Parent()
 	}

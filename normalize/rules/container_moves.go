@@ -11,7 +11,7 @@ var containerMoves = rule.Rule{
 	Name:    "container-moves",
 	Summary: "A port, probe or limit that passes to another container when containers move",
 	Doc: "Where a container omits its port, a probe, its resources or (on v1) its name, upstream plans those of whichever " +
-		"container had its position. A sidecar that is put first so gets the application's port as well, and Cloud Run " +
+		"container had its position. So a sidecar that is put first also gets the application's port, and Cloud Run " +
 		"refuses the update. With this rule those values move with their container. A port that no container configures " +
 		"goes once another container configures one.\n\n" +
 		"Still shows: the move itself, as Terraform compares containers by position.",

@@ -41,7 +41,10 @@ func planLearned(c rule.Change) []rule.Edit {
 	var edits []rule.Edit
 	for _, l := range found {
 		planned := upstream.At(l.At)
+		m, isKey := c.Next.MapsOfKey(l.At)
 		switch list := keyedList(l.At); {
+		case isKey && m.IsSplit():
+			// Upstream removes only keys that it has set itself.
 		case list != nil && c.Next.At(list).HasUnknownKey():
 			edits = append(edits, c.Postpone(list))
 		case l.Extends && !c.Next.At(l.At).IsWhollyKnown():

@@ -8,7 +8,7 @@ import (
 var unknownKeys = rule.Rule{
 	Name:    "unknown-keys",
 	Summary: "\"Inconsistent final plan\" over a v1 label or annotation that is known only at apply",
-	Doc: "From version 5 on, upstream plans such a value in `metadata` as if it were known, and the apply then fails. On " +
+	Doc: "From version 5 on, upstream plans a label or annotation in `metadata` as known even if it is known only at apply. The apply then fails. On " +
 		"a domain mapping it fails after the old mapping is destroyed. The plan shows the value as known after apply, " +
 		"and with it the maps that upstream computes from it.\n\n" +
 		"Still shows: every other label and annotation. A domain mapping is replaced, since the value may differ.",

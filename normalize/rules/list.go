@@ -9,7 +9,8 @@ import "runshim/normalize/rule"
 // All returns the rules in the order in which they run. Those that add, rename or
 // move list entries come before those that compare entries by position. The lists
 // come before the rules that keep omitted values, which so see what others own as
-// settled. empty-values tidies up after all.
+// settled. mapping-labels judges whole maps, so it follows the rules for single
+// keys of a mapping. empty-values tidies up after all.
 func All() []rule.Rule {
 	return []rule.Rule{
 		unknownKeys,
@@ -26,9 +27,9 @@ func All() []rule.Rule {
 		connectorName,
 		serverDefaults,
 		serverKeys,
+		launchStage,
 		mappingLabels,
 		mappingSpec,
-		launchStage,
 		clientMarks,
 		deployLabels,
 		containerName,

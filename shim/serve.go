@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"os"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -30,6 +31,10 @@ func Launched() bool {
 // Serve answers Terraform until it is done or gone. The name that the program
 // was launched by says which upstream it wraps.
 func Serve(argv0 string) {
+	if os.Getenv("GOGC") == "" {
+		// The heap is small and short-lived, so the default would collect it over and over.
+		debug.SetGCPercent(300)
+	}
 	// go-plugin is about to replace os.Stderr, and Terraform looks for logs and
 	// panics in the real one.
 	newServer(argv0, os.Stderr, startTimeout).serve()

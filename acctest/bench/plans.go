@@ -28,12 +28,12 @@ func planTable() table {
 		"|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n"}
 	one := fleet{services: 1, variables: 20}
 	for _, p := range []planBenchmark{
-		{name: "1 service", fleet: one, pairs: 11, goal: 0.68},
-		{name: "1 service, no SHA instructions", fleet: one, noSHA: true, pairs: 11, goal: 0.68},
+		{name: "1 service", fleet: one, pairs: 31, goal: 0.68},
+		{name: "1 service, no SHA instructions", fleet: one, noSHA: true, pairs: 31, goal: 0.68},
 		{name: "1 service, first plan", fleet: one, cold: true, pairs: 5, goal: 1.25},
 		{name: "1 service, first plan, no SHA instructions", fleet: one, cold: true, noSHA: true, pairs: 5, goal: 1.25},
-		{name: "100 services, after a deploy", fleet: fleet{services: 100, variables: 20, deployed: true}, pairs: 3, goal: 1},
-		{name: "1 service of 500 variables, after a deploy", fleet: fleet{services: 1, variables: 500, deployed: true}, pairs: 3, goal: 1},
+		{name: "100 services, after a deploy", fleet: fleet{services: 100, variables: 20, deployed: true}, pairs: 7, goal: 1},
+		{name: "1 service of 500 variables, after a deploy", fleet: fleet{services: 1, variables: 500, deployed: true}, pairs: 7, goal: 1},
 	} {
 		t.benchmarks = append(t.benchmarks, benchmark{p.name, p.run})
 	}

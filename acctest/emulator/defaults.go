@@ -68,6 +68,19 @@ func (o Options) limits(sent map[string]string, containers int) map[string]strin
 	return limits
 }
 
+// defaultConcurrencyV1 returns what a concurrency of 0 means with a limit of CPU, such as "0.5" or "500m".
+func defaultConcurrencyV1(cpu string) int64 {
+	whole := 1.0
+	digits, inThousandths := strings.CutSuffix(cpu, "m")
+	if inThousandths {
+		whole = 1000
+	}
+	if amount, err := strconv.ParseFloat(digits, 64); err == nil && amount < whole {
+		return 1
+	}
+	return defaultConcurrency
+}
+
 // cloudSQLLast moves the Cloud SQL volume, or its mount, to the end.
 func cloudSQLLast[T any](list []T, name func(T) string) {
 	rank := func(entry T) int {

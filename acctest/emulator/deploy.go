@@ -50,7 +50,7 @@ func (e *Emulator) Deploy(tool Tool, ref Ref, changes ...Change) error {
 	} else if err != nil {
 		return err
 	}
-	n := stored.generation + 1
+	n := stored.writes + 1
 	labels, known := toolLabels(tool, ref, n)
 	if !known || ref.Kind == DomainMapping {
 		return fmt.Errorf("%q is not a tool that deploys %s", tool, ref)

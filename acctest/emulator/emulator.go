@@ -42,9 +42,10 @@ func (r Ref) complete() Ref {
 
 // Emulator is a running server. Its methods may be called from any goroutine.
 type Emulator struct {
-	server *httptest.Server
-	gcloud http.Handler
-	closed chan struct{}
+	server  *httptest.Server
+	gcloud  http.Handler
+	project *http.ServeMux
+	closed  chan struct{}
 
 	mu            sync.Mutex
 	options       Options
@@ -54,19 +55,21 @@ type Emulator struct {
 	interruptions map[Ref][]Interruption
 	requests      []Request
 	failReads     bool
+	outages       map[Ref]*outage
 	hold          *Hold
 }
 
 // An object is never changed once stored, so snapshots can share it.
 type object struct {
-	json       []byte
-	kind       Kind    // the view that json is in: that of the last write
-	managedAs  Kind    // the view that Refs names: that of the last write not by gcloud
-	options    Options // as they were at the last write
-	creation   int     // 1 for the first object of its name, 2 if that was deleted and made again
-	generation int64
-	revisions  revisions
-	policy     []byte
+	json      []byte
+	kind      Kind    // the view that json is in: that of the last write
+	managedAs Kind    // the view that Refs names: that of the last write not by gcloud
+	options   Options // as they were at the last write
+	creation  int     // 1 for the first object of its name, 2 if that was deleted and made again
+	stamp
+	revisions revisions
+	policy    []byte
+	unready   *unready // nil if the last write became ready
 }
 
 // Start serves an empty project on a loopback port until Close.
@@ -74,9 +77,9 @@ func Start(options Options) *Emulator {
 	e := &Emulator{
 		options: options, closed: make(chan struct{}),
 		objects: map[Ref]object{}, creations: map[Ref]int{},
-		alterations: map[Ref][]Alteration{}, interruptions: map[Ref][]Interruption{},
+		alterations: map[Ref][]Alteration{}, interruptions: map[Ref][]Interruption{}, outages: map[Ref]*outage{},
 	}
-	e.gcloud = e.gcloudRoutes()
+	e.gcloud, e.project = e.gcloudRoutes(), e.projectRoutes()
 	e.server = httptest.NewServer(http.HandlerFunc(e.serve))
 	return e
 }

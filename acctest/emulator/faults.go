@@ -7,17 +7,51 @@ import (
 	"sync"
 )
 
-// FailReads makes every GET fail with 403, which the provider does not retry, or work again.
+// FailReads makes every GET fail with 403, which the provider does not retry, or
+// work again, which also ends every outage.
 func (e *Emulator) FailReads(fail bool) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.failReads = fail
+	if !fail {
+		clear(e.outages)
+	}
+}
+
+// An outage makes an object's reads fail, from some time after its next write.
+type outage struct {
+	written   bool
+	readsLeft int
+}
+
+// FailReadsAfterWrite lets so many reads follow an object's next write that
+// lands, and answers the rest with 503, which the provider retries.
+func (e *Emulator) FailReadsAfterWrite(ref Ref, reads int) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.outages[ref.complete()] = &outage{readsLeft: reads}
+}
+
+// readFault counts a GET, and returns the error that it is to get, if any.
+func (e *Emulator) readFault(r Request) error {
+	switch o := e.outages[r.Ref]; {
+	case e.failReads:
+		return denied("Reading is switched off.")
+	case o == nil || !o.written || r.Verb != "":
+	case o.readsLeft == 0:
+		return &Error{http.StatusServiceUnavailable, "UNAVAILABLE", "The service is currently unavailable."}
+	default:
+		o.readsLeft--
+	}
+	return nil
 }
 
 // An Interruption is what happens around one write from a client.
 type Interruption struct {
 	// Status refuses the write. With zero, the write lands.
 	Status int
+	// NotReady makes a create or update land and then fail, as when its container does not start.
+	NotReady bool
 	// Then runs after that, before the client hears the answer and so before it
 	// retries or reads back. It may be nil, and may call the emulator's methods.
 	Then func()

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
+	"google.golang.org/grpc/codes"
 )
 
 // Request is one call to the API, in the order answered.
@@ -75,6 +76,10 @@ func (e *Emulator) serve(w http.ResponseWriter, r *http.Request) {
 		e.gcloud.ServeHTTP(w, r)
 		return
 	}
+	if _, pattern := e.project.Handler(r); pattern != "" && !r.URL.IsAbs() {
+		e.project.ServeHTTP(w, r)
+		return
+	}
 	reply, err := e.handle(r)
 	respond(w, reply, err)
 }
@@ -109,6 +114,9 @@ func (e *Emulator) handle(r *http.Request) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if request.Method == http.MethodPost && r.URL.Query().Get("validateOnly") == "true" {
+		return e.validate(request)
+	}
 	if request.IsWrite() {
 		if err := e.waitForRelease(r.Context()); err != nil {
 			return nil, err
@@ -122,7 +130,7 @@ func (e *Emulator) handle(r *http.Request) ([]byte, error) {
 	defer e.mu.Unlock()
 	var reply []byte
 	if err = interruption.refusal(); err == nil {
-		reply, err = e.answer(request)
+		reply, err = e.answer(request, interruption)
 	}
 	request.Status = statusOf(err)
 	e.requests = append(e.requests, request)
@@ -178,16 +186,18 @@ func refInURL(kind Kind, name, project, location string) Ref {
 	return Ref{kind, name, project, location}.complete()
 }
 
-func (e *Emulator) answer(r Request) ([]byte, error) {
+func (e *Emulator) answer(r Request, interruption Interruption) ([]byte, error) {
 	kind := r.Ref.Kind
-	if r.Method == http.MethodGet && e.failReads {
-		return nil, denied("Reading is switched off.")
+	if r.Method == http.MethodGet {
+		if err := e.readFault(r); err != nil {
+			return nil, err
+		}
 	}
 	if r.Method == http.MethodPost && r.Verb == "" {
 		if err := e.create(r.Ref, r.Body); err != nil {
 			return nil, err
 		}
-		return writeReply(r.Ref, e.objects[r.Ref.key()])
+		return e.finishWrite(r.Ref, object{}, interruption)
 	}
 	stored, err := e.load(r.Ref)
 	switch {
@@ -202,25 +212,50 @@ func (e *Emulator) answer(r Request) ([]byte, error) {
 		return stored.json, nil
 	case r.Method == http.MethodDelete:
 		delete(e.objects, r.Ref.key())
+		stored.unready = nil
 		return writeReply(r.Ref, stored)
 	case r.Method == http.MethodPatch && kind.isV2(), r.Method == http.MethodPut && kind == ServiceV1:
-		if err := e.store(r.Ref, r.Body); err != nil {
+		body := r.Body
+		if e.options.KeepsOmitted {
+			body = keepOmitted(kind, body, stored.json)
+		}
+		if err := e.store(r.Ref, body); err != nil {
 			return nil, err
 		}
-		return writeReply(r.Ref, e.objects[r.Ref.key()])
+		return e.finishWrite(r.Ref, stored, interruption)
 	}
 	return nil, &Error{http.StatusMethodNotAllowed, "UNIMPLEMENTED", fmt.Sprintf("%s does not take %s.", r.Ref, r.Method)}
 }
 
-// writeReply returns the object on v1, and on v2 a finished operation that holds it.
+// finishWrite answers a client's create or update that has landed.
+func (e *Emulator) finishWrite(ref Ref, before object, interruption Interruption) ([]byte, error) {
+	if o := e.outages[ref]; o != nil {
+		o.written = true
+	}
+	stored := e.objects[ref.key()]
+	if interruption.NotReady {
+		var err error
+		stored.unready = &unready{before.lastReadyRevision()}
+		if stored, err = stored.showUnready(ref); err != nil {
+			return nil, err
+		}
+		e.objects[ref.key()] = stored
+	}
+	return writeReply(ref, stored)
+}
+
+// writeReply returns the object on v1, and on v2 a finished operation that holds it or its failure.
 func writeReply(ref Ref, stored object) ([]byte, error) {
 	if !ref.Kind.isV2() {
 		return stored.json, nil
+	}
+	operation := fmt.Sprintf(`"name":"projects/%s/locations/%s/operations/%s-%d","done":true`, ref.Project, ref.Location, ref.Name, stored.writes)
+	if stored.unready != nil {
+		return fmt.Appendf(nil, `{%s,"error":{"code":%d,"message":%q}}`, operation, codes.FailedPrecondition, notReadyMessage), nil
 	}
 	response, err := sjson.SetBytes(stored.json, `\@type`, "type.googleapis.com/google.cloud.run.v2."+v2Names[ref.Kind].message)
 	if err != nil {
 		return nil, err
 	}
-	return fmt.Appendf(nil, `{"name":"projects/%s/locations/%s/operations/%s-%d","done":true,"response":%s}`,
-		ref.Project, ref.Location, ref.Name, stored.generation, response), nil
+	return fmt.Appendf(nil, `{%s,"response":%s}`, operation, response), nil
 }

@@ -119,3 +119,28 @@ func TestAThousandServices(t *testing.T) {
 		t.Errorf("got %d services", n)
 	}
 }
+
+func TestAWriteMayLandAndNotBecomeReady(t *testing.T) {
+	c, e := with(t, emulator.Options{}, apiV2, minimal), endpoints[emulator.Service]
+	c.InterruptNextWrite(apiV2, emulator.Interruption{NotReady: true})
+	if operation := c.call(200, e.update, e.object, e.with("", `"containers":[{"image":"bad"}]`)); !operation.Get("error").Exists() {
+		t.Errorf("the operation succeeded: %s", operation)
+	}
+	c.has(apiV2, "image", "bad", "generation", "2", "terminalCondition.state", "CONDITION_FAILED")
+	c.has(apiV1, "status.conditions.0.status", "False",
+		"status.latestReadyRevisionName", "api-00001-rev", "status.latestCreatedRevisionName", "api-00002-rev")
+	c.check(c.Edit(apiV2, text("image", "good")))
+	c.has(apiV1, "status.conditions.0.status", "True", "status.latestReadyRevisionName", "api-00003-rev")
+}
+
+func TestReadsMayFailSoonAfterAWrite(t *testing.T) {
+	c, e := with(t, emulator.Options{}, apiV2, minimal), endpoints[emulator.Service]
+	c.FailReadsAfterWrite(apiV2, 1)
+	c.call(200, http.MethodGet, e.object, "")
+	c.call(200, e.update, e.object, e.with("", minimal))
+	for _, status := range []int{200, 503, 503} {
+		c.call(status, http.MethodGet, e.object, "")
+	}
+	c.FailReads(false)
+	c.call(200, http.MethodGet, e.object, "")
+}

@@ -16,4 +16,15 @@ type Options struct {
 	ZoneKeys bool
 	// ActionDropsLabel makes GitHub's deploy action remove the label goog-terraform-provisioned.
 	ActionDropsLabel bool
+	// SortedInstances returns a volume's Cloud SQL instances sorted, whatever order was sent.
+	SortedInstances bool
+
+	// Each of these contradicts something that Google does not document, and that the emulator otherwise assumes.
+
+	// KeepsOmitted makes a client's update keep each field that it omits, as an update mask would.
+	KeepsOmitted bool
+	// UncountedWrites makes a write of the description alone move the etag and the update time, but not the generation.
+	UncountedWrites bool
+	// UncountedNoOps makes an update that changes nothing leave the object as it is, with its generation.
+	UncountedNoOps bool
 }

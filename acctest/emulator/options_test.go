@@ -67,3 +67,46 @@ func TestGitHubsActionMayDropTerraformsLabel(t *testing.T) {
 	c.check(c.Deploy(emulator.GitHubAction, apiV2))
 	c.has(apiV2, label, "")
 }
+
+func TestCloudSQLInstancesMayComeBackSorted(t *testing.T) {
+	const runtime, path = minimal + `,"volumes":[{"name":"cloudsql","cloudSqlInstance":{"instances":["b","a"]}}]`, "volumes.0.cloudSqlInstance.instances"
+	with(t, emulator.Options{}, apiV2, runtime).has(apiV2, path, `["b","a"]`)
+	with(t, emulator.Options{SortedInstances: true}, apiV2, runtime).has(apiV2, path, `["a","b"]`)
+}
+
+func TestAnUpdateMayKeepWhatItOmits(t *testing.T) {
+	c, e := with(t, emulator.Options{KeepsOmitted: true}, apiV2, minimal), endpoints[emulator.Service]
+	c.check(c.Deploy(emulator.Gcloud, apiV2, text("env.A", "1"), text("label.old", "1"),
+		emulator.Change{Path: "invokerIamDisabled", JSON: "true"}, emulator.Change{Path: "template.sessionAffinity", JSON: "true"}))
+	c.call(200, e.update, e.object, `{"labels":{"new":"1"},"template":{`+minimal+`}}`)
+	c.has(apiV2, "invokerIamDisabled", "true", "template.sessionAffinity", "true", "labels", `{"new":"1"}`, "env.A", "", "revision", "")
+	c.call(200, e.update, e.object, `{"invokerIamDisabled":false,"template":{`+minimal+`}}`)
+	c.has(apiV2, "invokerIamDisabled", "")
+}
+
+func TestAWriteOfTheDescriptionMayGoUncounted(t *testing.T) {
+	c := with(t, emulator.Options{UncountedWrites: true}, apiV2, minimal)
+	c.check(c.Edit(apiV2, text("description", "one")))
+	c.has(apiV2, "description", "one", "generation", "1", "etag", "v1-000002", "updateTime", "2025-01-01T00:02:00Z")
+	c.check(c.Edit(apiV2))
+	c.has(apiV2, "generation", "2")
+	c.check(c.Edit(apiV2, text("description", "two"), text("image", "other")))
+	c.has(apiV1, "metadata.generation", "3", "metadata.resourceVersion", "v1-000004")
+	c.check(c.Edit(apiV1, text("annotation.run.googleapis.com/description", "three")))
+	c.has(apiV1, "metadata.generation", "3", "metadata.resourceVersion", "v1-000005")
+}
+
+func TestAnUpdateThatChangesNothingMayGoUncounted(t *testing.T) {
+	forKinds(t, func(c client, ref emulator.Ref, e endpoint) {
+		generation := "generation"
+		if ref.Kind == emulator.ServiceV1 {
+			generation = "metadata.generation"
+		}
+		c.SetOptions(emulator.Options{UncountedNoOps: true})
+		c.call(200, http.MethodPost, e.create, e.with("", minimal))
+		c.call(200, e.update, e.object, e.with("", minimal))
+		c.has(ref, generation, "1")
+		c.check(c.Edit(ref, text("label.team", "web")))
+		c.has(ref, generation, "2")
+	})
+}

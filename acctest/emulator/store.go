@@ -11,16 +11,18 @@ const caller = "deployer@example.com"
 // A write is the context in which a request's body becomes a stored object.
 type write struct {
 	Options
+	stamp       // what the object gets
 	ref         Ref
 	previous    object // on creation, it has only its creation number
 	alterations []Alteration
 	isView      bool // it only shows the last write through the other version, and makes no revision
 }
 
-func (w write) generation() int64 { return w.previous.generation + 1 }
+// A stamp counts an object's writes. The two counts differ only with Options.UncountedWrites.
+type stamp struct{ generation, writes int64 }
 
-// The clock ticks once a generation, so that runs are repeatable.
-func (w write) now() time.Time { return created.Add(time.Duration(w.generation()) * time.Minute) }
+// The clock ticks once a write, so that runs are repeatable.
+func (w write) now() time.Time { return created.Add(time.Duration(w.writes) * time.Minute) }
 
 var created = time.Date(2025, time.January, 1, 0, 0, 0, 0, time.UTC)
 
@@ -34,12 +36,12 @@ func (w write) urls() []string {
 }
 
 // version is an etag or a resource version.
-func (w write) version(generation int64) string {
-	return fmt.Sprintf("v%d-%06d", w.previous.creation, generation)
+func (w write) version(writes int64) string {
+	return fmt.Sprintf("v%d-%06d", w.previous.creation, writes)
 }
 
 func (w write) checkVersion(sent string) error {
-	if current := w.version(w.previous.generation); sent != "" && w.previous.generation > 0 && sent != current {
+	if current := w.version(w.previous.writes); sent != "" && w.previous.writes > 0 && sent != current {
 		return stale(w.ref, sent, current)
 	}
 	return nil
@@ -73,7 +75,8 @@ func (e *Emulator) store(ref Ref, body []byte) error {
 		return err
 	}
 	w := write{Options: e.options, ref: ref, previous: previous, alterations: e.alterations[ref]}
-	next := object{kind: ref.Kind, managedAs: ref.Kind, options: e.options, creation: previous.creation, generation: w.generation(), policy: previous.policy}
+	w.stamp = w.nextStamp(body)
+	next := object{kind: ref.Kind, managedAs: ref.Kind, options: e.options, creation: previous.creation, stamp: w.stamp, policy: previous.policy}
 	if next.json, next.revisions, err = w.admit(body); err != nil {
 		return err
 	}

@@ -172,3 +172,10 @@ func TestAServiceTakesOneContainerWithAPort(t *testing.T) {
 		c.has(ref, "containers.0.ports", "", "containers.1.startupProbe.tcpSocket.port", "9000")
 	}, emulator.Job, emulator.WorkerPool)
 }
+
+func TestOnV1TheDefaultConcurrencyFollowsTheCPU(t *testing.T) {
+	for cpu, want := range map[string]string{"0.5": "1", "999m": "1", "1": "80", "1000m": "80"} {
+		runtime := `"containerConcurrency":0,"containers":[{"image":"a","resources":{"limits":{"cpu":"` + cpu + `"}}}]`
+		with(t, emulator.Options{}, apiV1, runtime).has(apiV1, "spec.template.spec.containerConcurrency", want)
+	}
+}

@@ -42,7 +42,7 @@ func (w write) admitMetadata(m *run.ObjectMeta, group, collection string) error 
 	if err := w.checkVersion(m.ResourceVersion); err != nil {
 		return err
 	}
-	m.Namespace, m.Uid, m.Generation, m.ResourceVersion = projectNumber, w.uid(), w.generation(), w.version(w.generation())
+	m.Namespace, m.Uid, m.Generation, m.ResourceVersion = projectNumber, w.uid(), w.generation, w.version(w.writes)
 	m.CreationTimestamp = created.Format(time.RFC3339)
 	m.SelfLink = fmt.Sprintf("/apis/%s/namespaces/%s/%s/%s", group, projectNumber, collection, m.Name)
 	m.Labels = with(m.Labels, map[string]string{"cloud.googleapis.com/location": w.ref.Location})
@@ -56,7 +56,7 @@ func (w write) admitMetadata(m *run.ObjectMeta, group, collection string) error 
 		m.Annotations["run.googleapis.com/ingress-status"] = ingress
 		m.Annotations["run.googleapis.com/urls"] = "[" + strings.Join(each(w.urls(), Quote), ",") + "]"
 	}
-	m.Annotations["run.googleapis.com/operation-id"] = fmt.Sprintf("operation-%d", w.generation())
+	m.Annotations["run.googleapis.com/operation-id"] = fmt.Sprintf("operation-%d", w.writes)
 	m.Labels["run.googleapis.com/lastUpdatedTime"] = w.now().Format(time.RFC3339)
 	if w.ZoneKeys {
 		m.Labels["run.googleapis.com/satisfiesPzs"] = "true"

@@ -23,7 +23,7 @@ func (w write) jobV1(body []byte) ([]byte, revisions, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	status, err := json.Marshal(run.JobStatus{Conditions: w.readyV1(), ObservedGeneration: w.generation()})
+	status, err := json.Marshal(run.JobStatus{Conditions: w.readyV1(), ObservedGeneration: w.generation})
 	if err != nil {
 		return nil, nil, err
 	}

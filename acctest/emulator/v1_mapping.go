@@ -24,7 +24,7 @@ func (w write) domainMapping(body []byte) ([]byte, revisions, error) {
 	m.Status = &run.DomainMappingStatus{
 		Conditions:         w.readyV1(),
 		MappedRouteName:    m.Spec.RouteName,
-		ObservedGeneration: w.generation(),
+		ObservedGeneration: w.generation,
 		ResourceRecords:    []*run.ResourceRecord{{Name: "www", Type: "CNAME", Rrdata: "ghs.googlehosted.com."}},
 	}
 	stored, err := json.Marshal(m)

@@ -59,7 +59,7 @@ func (w write) serviceV1(body []byte) ([]byte, revisions, error) {
 		Address:                   &run.Addressable{Url: w.url()},
 		LatestCreatedRevisionName: revisions.latest(),
 		LatestReadyRevisionName:   revisions.latest(),
-		ObservedGeneration:        w.generation(),
+		ObservedGeneration:        w.generation,
 		Url:                       w.url(),
 		Traffic: each(s.Spec.Traffic, func(t *run.TrafficTarget) *run.TrafficTarget {
 			resolved := *t
@@ -130,13 +130,13 @@ func matureStageV1(annotations map[string]string) {
 func (w write) fillTemplateV1(t *run.RevisionTemplate) error {
 	spec := t.Spec
 	spec.TimeoutSeconds = cmp.Or(spec.TimeoutSeconds, defaultTimeoutSeconds)
-	spec.ContainerConcurrency = cmp.Or(spec.ContainerConcurrency, defaultConcurrency)
 	spec.ServiceAccountName = cmp.Or(spec.ServiceAccountName, DefaultServiceAccount)
 
 	ingress, err := ingressContainer(spec.Containers, func(c *run.Container) bool { return len(c.Ports) > 0 })
 	if err != nil {
 		return err
 	}
+	spec.ContainerConcurrency = cmp.Or(spec.ContainerConcurrency, defaultConcurrencyV1(ingress.Resources.Limits["cpu"]))
 	if len(ingress.Ports) == 0 {
 		ingress.Ports = []*run.ContainerPort{{}}
 	}

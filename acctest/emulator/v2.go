@@ -130,6 +130,11 @@ func (w write) admitRuntime(r runtime) error {
 		containers[0].VolumeMounts = append(containers[0].VolumeMounts, &runpb.VolumeMount{Name: cloudSQLVolume, MountPath: cloudSQLPath})
 	}
 	cloudSQLLast(volumes, (*runpb.Volume).GetName)
+	if w.SortedInstances {
+		for _, volume := range volumes {
+			slices.Sort(volume.GetCloudSqlInstance().GetInstances())
+		}
+	}
 	for _, c := range containers {
 		cloudSQLLast(c.VolumeMounts, (*runpb.VolumeMount).GetName)
 		c.Resources = cmp.Or(c.Resources, &runpb.ResourceRequirements{CpuIdle: w.ref.Kind == Service})

@@ -27,8 +27,8 @@ func (w write) job(body []byte) ([]byte, revisions, error) {
 	task.ExecutionEnvironment = cmp.Or(task.ExecutionEnvironment, runpb.ExecutionEnvironment_EXECUTION_ENVIRONMENT_GEN2)
 	j.LaunchStage = matureStage(j.LaunchStage)
 
-	j.Name, j.Uid, j.Etag = w.fullName(), w.uid(), w.version(w.generation())
-	j.Generation, j.ObservedGeneration = w.generation(), w.generation()
+	j.Name, j.Uid, j.Etag = w.fullName(), w.uid(), w.version(w.writes)
+	j.Generation, j.ObservedGeneration = w.generation, w.generation
 	j.CreateTime, j.UpdateTime = timestamppb.New(created), timestamppb.New(w.now())
 	j.Creator, j.LastModifier, j.TerminalCondition = caller, caller, w.succeeded("Ready")
 	j.LatestCreatedExecution = &runpb.ExecutionReference{}

@@ -45,8 +45,8 @@ func (w write) workerPool(body []byte) ([]byte, revisions, error) {
 	})
 	p.LaunchStage = matureStage(p.LaunchStage)
 
-	p.Name, p.Uid, p.Etag = w.fullName(), w.uid(), w.version(w.generation())
-	p.Generation, p.ObservedGeneration = w.generation(), w.generation()
+	p.Name, p.Uid, p.Etag = w.fullName(), w.uid(), w.version(w.writes)
+	p.Generation, p.ObservedGeneration = w.generation, w.generation
 	p.CreateTime, p.UpdateTime = timestamppb.New(created), timestamppb.New(w.now())
 	p.Creator, p.LastModifier, p.TerminalCondition = caller, caller, w.succeeded("Ready")
 	p.LatestCreatedRevision = p.Name + "/revisions/" + revisions.latest()

@@ -42,8 +42,8 @@ func (w write) service(body []byte) ([]byte, revisions, error) {
 		s.Scaling.MaxInstanceCount = cmp.Or(s.Scaling.MaxInstanceCount, maximum)
 	}
 
-	s.Name, s.Uid, s.Etag = w.fullName(), w.uid(), w.version(w.generation())
-	s.Generation, s.ObservedGeneration = w.generation(), w.generation()
+	s.Name, s.Uid, s.Etag = w.fullName(), w.uid(), w.version(w.writes)
+	s.Generation, s.ObservedGeneration = w.generation, w.generation
 	s.CreateTime, s.UpdateTime = timestamppb.New(created), timestamppb.New(w.now())
 	s.Creator, s.LastModifier, s.TerminalCondition = caller, caller, w.succeeded("Ready")
 	s.Conditions = each([]string{"RoutesReady", "ConfigurationsReady"}, w.succeeded)

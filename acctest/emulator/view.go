@@ -43,12 +43,10 @@ func (e *Emulator) view(ref Ref, stored object) (object, error) {
 	}
 	d := newDraft(ref, translated.json)
 	d.keepStage()
-	before := stored
-	before.generation--
-	shown, _, err := write{Options: stored.options, ref: ref, previous: before, alterations: e.alterations[ref], isView: true}.admit(d.json)
+	shown, _, err := write{Options: stored.options, stamp: stored.stamp, ref: ref, previous: stored, alterations: e.alterations[ref], isView: true}.admit(d.json)
 	if err = cmp.Or(translated.err, d.err, err); err != nil {
 		return object{}, fmt.Errorf("the emulator cannot show %s %q as %s: %w", stored.kind, ref.Name, ref.Kind, err)
 	}
 	stored.kind, stored.json, stored.revisions = ref.Kind, shown, stored.revisions.withLatestTemplate(ref.Kind, shown)
-	return stored, nil
+	return stored.showUnready(ref)
 }

@@ -3,6 +3,7 @@ GOLANGCI := $(CACHE)/golangci-lint-2.12.2/bin/golangci-lint
 GORELEASER := $(CACHE)/goreleaser-2.11.2/bin/goreleaser
 GOTESTSUM := $(CACHE)/gotestsum-1.13.0/bin/gotestsum
 EXE := $(shell go env GOEXE)
+PARALLEL := $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 FUZZTIME := 30s
 SEED := 100
 SEEDS := 60
@@ -14,9 +15,9 @@ export RELEASE = $(patsubst v%,%,$(or $(VERSION),$(shell git describe --tags --a
 BUILD_ENV := CGO_ENABLED=0 GOAMD64=v1 GOARM64=v8.0 GOFIPS140=off GOEXPERIMENT= GOWORK=off GOFLAGS='-mod=readonly -trimpath -buildvcs=false'
 LINK_FLAGS := -s -w -buildid= -X runshim/internal/version.version=$$RELEASE
 
-UNIT = $(shell go list ./... | grep -v -e /acctest -e /shim)
+UNIT = $(shell go list ./... | grep -v /acctest)
 
-.PHONY: build quick test demo lint docs dist bench soak fuzz clean valid-version
+.PHONY: build quick test test-all live demo lint docs dist bench soak fuzz clean valid-version
 
 build: valid-version
 	$(BUILD_ENV) go build -ldflags="$(LINK_FLAGS)" -o bin/runshim$(EXE) .
@@ -24,13 +25,20 @@ build: valid-version
 	ln -f bin/runshim$(EXE) bin/terraform-provider-google-beta$(EXE)
 
 quick: $(GOTESTSUM)
-	@$(GOTESTSUM) --format-hide-empty-pkg -- $(UNIT) ./shim/...
+	@$(GOTESTSUM) --format-hide-empty-pkg -- -short $(UNIT)
 
 # The acceptance tests build runshim themselves, which go's test cache cannot see.
-test: $(GOTESTSUM)
-	@$(GOTESTSUM) --format-hide-empty-pkg -- $(UNIT)
-	@$(GOTESTSUM) -- -race ./shim/...
-	@$(GOTESTSUM) --format testname -- -count=1 -timeout 40m ./acctest/...
+# They often wait for a provider, so more of them run at once than there are cores.
+# The race detector would spend half a minute on copying the largest message.
+test: SHORT := -short
+test test-all: $(GOTESTSUM)
+	@$(GOTESTSUM) --format-hide-empty-pkg -- $(SHORT) $(UNIT)
+	@$(GOTESTSUM) -- $(SHORT) -race -skip HundredMegabytes ./shim/...
+	@$(GOTESTSUM) --format testname -- $(SHORT) -count=1 -timeout 60m -parallel $(PARALLEL) ./acctest/...
+
+# PROJECT and REGION reach the program through the environment, so the shell does not read them.
+live:
+	@go run ./acctest/live -project "$$PROJECT" -region "$$REGION"
 
 demo:
 	@go run ./acctest/demo

@@ -1,4 +1,4 @@
 // Package acctest holds the acceptance scenarios: each file in testdata drives
 // a real CLI and a real google provider, alone and through runshim, against
-// the emulator. docs/testing.md describes the script language.
+// the emulator. README.md describes the script language.
 package acctest

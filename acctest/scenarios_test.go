@@ -19,9 +19,13 @@ import (
 type scenario struct {
 	name, path, text string
 	setups           []rig.Setup // from its "# on: CLI UPSTREAM..." lines
+	firstLine        []rig.Setup // those of the first such line
 }
 
 var onLine = regexp.MustCompile(`(?m)^# on: (\S+) (.+)$`)
+
+// needsPlain finds steps that look at upstream's package, log or schema.
+var needsPlain = regexp.MustCompile(`(?m)^installed |TF_LOG|providers schema`)
 
 func scenarios(t *testing.T) []scenario {
 	t.Helper()
@@ -42,7 +46,13 @@ func scenarios(t *testing.T) []scenario {
 				t.Fatalf("%s: %v", path, err)
 			}
 			for upstream := range strings.FieldsSeq(match[2]) {
-				s.setups = append(s.setups, rig.Setup{CLI: cli, Upstream: upstream})
+				if _, err := version.NewVersion(upstream); err != nil {
+					t.Fatalf("%s: %v", path, err)
+				}
+				s.setups = append(s.setups, rig.Setup{CLI: cli, Upstream: upstream, Plain: needsPlain.MatchString(s.text)})
+			}
+			if s.firstLine == nil {
+				s.firstLine = s.setups
 			}
 		}
 		if len(s.setups) == 0 {
@@ -60,7 +70,11 @@ func TestScenarios(t *testing.T) {
 	}
 	t.Cleanup(r.Close)
 	for _, s := range scenarios(t) {
-		for _, setup := range s.setups {
+		setups := s.setups
+		if testing.Short() {
+			setups = s.shortSetups()
+		}
+		for _, setup := range setups {
 			testscript.RunT(namedT{t, fmt.Sprintf("%s/%s/%s", s.name, setup.CLI, setup.Upstream)}, testscript.Params{
 				Files:              []string{s.path},
 				Setup:              func(env *testscript.Env) error { return startSession(t.Context(), r, setup, env) },

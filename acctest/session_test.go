@@ -60,7 +60,7 @@ type step struct {
 	negated bool
 }
 
-// commands returns the script language. docs/testing.md describes each command.
+// commands returns the script language. README.md describes each command.
 func commands() map[string]func(*testscript.TestScript, bool, []string) {
 	const plain, negatable = false, true
 	table := map[string]struct {
@@ -78,6 +78,7 @@ func commands() map[string]func(*testscript.TestScript, bool, []string) {
 		"setenv":   {step.setenv, 1, plain},
 		"windows":  {step.windows, 1, plain},
 		"pad":      {step.pad, 2, plain},
+		"unblock":  {step.unblock, 1, plain},
 		"snapshot": {step.snapshot, 0, plain},
 		"restore":  {step.restore, 0, plain},
 
@@ -86,6 +87,7 @@ func commands() map[string]func(*testscript.TestScript, bool, []string) {
 		"reveal":     {step.reveal, 2, plain},
 		"recreate":   {step.recreate, 1, plain},
 		"next-write": {step.nextWrite, 2, plain},
+		"outage":     {step.outage, 2, plain},
 		"create":     {step.create, 2, plain},
 		"deploy":     {step.deploy, 2, plain},
 		"gcloud":     {step.gcloud, 1, plain},
@@ -108,7 +110,7 @@ func commands() map[string]func(*testscript.TestScript, bool, []string) {
 	for name, command := range table {
 		commands[name] = func(ts *testscript.TestScript, negated bool, args []string) {
 			if len(args) < command.minArgs || negated && !command.negatable {
-				ts.Fatalf("wrong use of %s: see docs/testing.md", name)
+				ts.Fatalf("wrong use of %s: see acctest/README.md", name)
 			}
 			command.run(step{ts, ts.Value(sessionKey{}).(*session), negated}, args)
 		}

@@ -25,7 +25,7 @@ func cli(route rig.Route) func(step, []string) {
 		s.Check(err)
 		_, _ = io.WriteString(s.Stdout(), result.Stdout)
 		_, _ = io.WriteString(s.Stderr(), result.Stderr)
-		s.output, s.plan, s.requests = result.Output(), plantext.Parse(result.Stdout), s.Emulator.Requests()[before:]
+		s.output, s.plan, s.requests = result.Unwrapped(), plantext.Parse(result.Stdout), s.Emulator.Requests()[before:]
 
 		s.checkInterruptions()
 		if failed := result.ExitCode != 0; failed != s.negated {
@@ -55,9 +55,8 @@ func uncheckedMessage(resources []plantext.Resource) string {
 
 // says looks for each text in the last output, however the CLI wrapped its lines.
 func (s step) says(texts []string) {
-	output := strings.Join(strings.Fields(s.output), " ")
 	for _, text := range texts {
-		switch found := strings.Contains(output, text); {
+		switch found := strings.Contains(s.output, text); {
 		case found && s.negated:
 			s.Fatalf("the output has %q", text)
 		case !found && !s.negated:

@@ -1,7 +1,6 @@
 package acctest
 
 import (
-	"net/http"
 	"strconv"
 
 	"runshim/acctest/emulator"
@@ -16,6 +15,10 @@ func (s step) emulator(modes []string) {
 		"short-connector":    &s.modes.ShortConnector,
 		"zone-keys":          &s.modes.ZoneKeys,
 		"action-drops-label": &s.modes.ActionDropsLabel,
+		"sorted-instances":   &s.modes.SortedInstances,
+		"keeps-omitted":      &s.modes.KeepsOmitted,
+		"uncounted-writes":   &s.modes.UncountedWrites,
+		"uncounted-no-ops":   &s.modes.UncountedNoOps,
 	}
 	for _, mode := range modes {
 		switch {
@@ -26,7 +29,7 @@ func (s step) emulator(modes []string) {
 		case switches[mode] != nil:
 			*switches[mode] = true
 		default:
-			s.Fatalf("unknown mode %q: see docs/testing.md", mode)
+			s.Fatalf("unknown mode %q: see acctest/README.md", mode)
 		}
 	}
 	s.Emulator.SetOptions(s.modes)
@@ -88,10 +91,15 @@ func (s step) reveal(args []string) {
 
 // nextWrite reads NAMES STATUS [TOOL CHANGE...].
 func (s step) nextWrite(args []string) {
-	status, err := strconv.Atoi(args[1])
-	s.Check(err)
-	if status == http.StatusOK {
-		status = 0
+	var interruption emulator.Interruption
+	switch args[1] {
+	case "200":
+	case "not-ready":
+		interruption.NotReady = true
+	default:
+		status, err := strconv.Atoi(args[1])
+		s.Check(err)
+		interruption.Status = status
 	}
 	write := func(emulator.Ref) error { return nil }
 	if len(args) > 2 {
@@ -100,7 +108,17 @@ func (s step) nextWrite(args []string) {
 	for _, ref := range s.refs(args[0]) {
 		outcome := make(chan error, 1)
 		s.interruptions = append(s.interruptions, outcome)
-		s.Emulator.InterruptNextWrite(ref, emulator.Interruption{Status: status, Then: func() { outcome <- write(ref) }})
+		interruption.Then = func() { outcome <- write(ref) }
+		s.Emulator.InterruptNextWrite(ref, interruption)
+	}
+}
+
+// outage reads NAMES N.
+func (s step) outage(args []string) {
+	reads, err := strconv.Atoi(args[1])
+	s.Check(err)
+	for _, ref := range s.refs(args[0]) {
+		s.Emulator.FailReadsAfterWrite(ref, reads)
 	}
 }
 

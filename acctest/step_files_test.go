@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"runshim/acctest/emulator"
 )
 
@@ -61,6 +63,16 @@ func (s step) pad(args []string) {
 	s.Check(err)
 	content := s.ReadFile(args[0])
 	s.Check(s.Write(args[0], content+strings.Repeat("\n", size-len(content))))
+}
+
+// unblock takes the runshim block out of a file that holds the output of providers schema -json.
+func (s step) unblock(args []string) {
+	schema := s.ReadFile(args[0])
+	block := gjson.Get(schema, "provider_schemas.*.provider.block.block_types.runshim")
+	if !block.Exists() {
+		s.Fatalf("the provider's schema has no runshim block")
+	}
+	s.Check(s.Write(args[0], strings.ReplaceAll(schema, `,"runshim":`+block.Raw, "")))
 }
 
 type snapshot struct {

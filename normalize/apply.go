@@ -5,174 +5,139 @@ import (
 	"fmt"
 	"slices"
 
-	"runshim/normalize/keep"
-	"runshim/normalize/model"
+	"runshim/normalize/cloudrun"
 	"runshim/normalize/record"
-	"runshim/normalize/rule"
+	"runshim/normalize/value"
 )
 
 // An ApplyCall is Terraform's request to create or update a resource.
 type ApplyCall struct {
-	State, Config, Planned *model.Value
+	State, Config, Planned *value.Value
 	PlannedPrivate         []byte
 
-	// Read has upstream read the object that a state stands for. It returns null
-	// if there is none.
-	Read func(state *model.Value) (*model.Value, error)
+	// Read has upstream read the object that a state stands for. It returns null if
+	// there is none. Unless the reading is needed, it gives up after a short time.
+	Read func(state *value.Value, needed bool) (*value.Value, error)
 	// Write has upstream apply a change. It is called at most once. If it is not,
 	// the Outcome's Value and Private are the whole answer.
-	Write func(prior, planned *model.Value) Written
+	Write func(prior, planned *value.Value) WriteResult
 }
 
-// Written is upstream's answer to a write.
-type Written struct {
+// A WriteResult is upstream's answer to a write.
+type WriteResult struct {
 	// State is nil if there is none that can be read.
-	State   *model.Value
+	State   *value.Value
 	Private []byte
 	Failed  bool
 }
 
-// A write is an apply on its way to upstream and back. Its run's Next is what is sent.
-type write struct {
-	Resource
-	*rule.Run
-	call  ApplyCall
-	lists lists
-	// before is the object as it was read just before the write, or else the state.
-	before *model.Value
+// An update is an apply on its way to upstream. Its run's Next is what is sent.
+type update struct {
+	*cloudrun.Run
+	// before is the object as it was read just before the write, or nil.
+	before    *value.Value
+	objection *cloudrun.Objection
 }
 
-// OnApply sends the plan, with the live value of each field that others own, and
-// records the write.
+// OnApply merges the live object into the plan, by the plan's decisions. It then
+// has upstream write that, and records the write.
 func (r Resource) OnApply(call ApplyCall) Outcome {
-	carried := record.Load(call.PlannedPrivate)
-	l, err := r.listsOf(call.State, call.Config, call.Planned)
-	change := model.Change{Shape: r.typeShape(), State: call.State, Live: call.State, Config: call.Config, Next: call.Planned}
-	if err == nil && !call.State.IsNull() && keep.OnlySavesRecord(change) {
-		return r.saveRecord(call, r.start(change, l, carried.Record), l)
+	carried, title := loadPrivate(call.PlannedPrivate), r.Title(call.State, call.Config)
+	unwritten := func(state *value.Value, last *record.Record, stop *Notice) Outcome {
+		return Outcome{Value: state, Private: private{Record: last}.store(call.PlannedPrivate), Stop: stop}
 	}
-	var w write
-	if err == nil {
-		w, err = recovering(func() (write, error) { return r.prepare(call, change, l, carried) })
-	}
-	if err != nil {
-		if call.State.IsNull() {
-			l = lists{}
+	u, err := recovering(func() (update, error) {
+		change := r.change(call.State, call.Config, call.Planned)
+		if carried.Intent.IsZero() {
+			// The plan had nothing to hand on, or upstream's private data had no room for it.
+			lists, err := r.setup().ListsOf(call.State, call.Config, call.Config, call.Planned)
+			if err != nil {
+				return update{}, err
+			}
+			carried.Intent = cloudrun.IntentOf(change, lists)
 		}
-		out := failed(r.Title(call.State, call.Config), l.blocks, err)
-		if out.Stop == nil {
-			call.Write(call.State, call.Planned)
-		} else {
-			out.Value, out.Private = call.State, record.Private{Record: carried.Record}.Store(call.PlannedPrivate)
+		return r.prepare(call, change, carried)
+	})
+	switch {
+	case err != nil:
+		out := r.failed(title, carried.Intent.ModesAtStake(), err)
+		if out.Stop != nil {
+			return unwritten(call.State, carried.Record, out.Stop)
 		}
+		call.Write(call.State, call.Planned)
 		return out
+	case u.objection != nil:
+		return unwritten(call.State, carried.Record, &about(title, u.objection.Notice)[0])
+	case u.OnlySavesRecord():
+		return unwritten(call.Planned.With(u.Shape.Version, call.State.At(u.Shape.Version)), u.Saved(u.before), nil)
 	}
-	written := w.send()
-	out, err := recovering(func() (Outcome, error) { return w.finish(written), nil })
-	out.Doubt = err
+	// Upstream gets the call's own values where no rule has altered them.
+	prior, planned := call.State, call.Planned
+	if u.Prior != nil && u.Prior != u.State {
+		prior = u.Prior
+	}
+	if len(u.Hits) > 0 {
+		planned = u.Next
+	}
+	result := call.Write(prior, planned)
+	out, err := recovering(func() (Outcome, error) { return r.finish(call, u, result), nil })
+	out.Doubt, out.Warnings = err, about(title, out.Warnings...)
 	return out
-}
-
-// saveRecord answers an update that changes nothing else, without upstream.
-func (r Resource) saveRecord(call ApplyCall, run *rule.Run, l lists) Outcome {
-	version := r.typeShape().Version
-	return Outcome{
-		Value:   call.Planned.With(version, call.State.At(version), nil),
-		Private: record.Private{Record: run.Memory.Declaring(call.State, l.blocks)}.Store(call.PlannedPrivate),
-	}
 }
 
 // prepare works out what to send. A creation is sent as it was planned.
-func (r Resource) prepare(call ApplyCall, change model.Change, l lists, carried record.Private) (write, error) {
-	w := write{Resource: r, Run: r.start(change, l, carried.Record), call: call, lists: l}
-	if w.before = w.State; call.State.IsNull() {
-		return w, nil
+func (r Resource) prepare(call ApplyCall, change cloudrun.Change, carried private) (update, error) {
+	u := update{Run: cloudrun.Resume(r.rules(), change, carried.Record, carried.Intent)}
+	if call.State.IsNull() {
+		return u, nil
 	}
-	if listed := w.Owners.Any(); listed || record.CanHave(change.Shape, call.State) {
-		live, err := call.Read(call.State)
-		if err == nil && live.IsNull() {
-			err = errors.New("it no longer exists")
-		}
-		if err != nil && listed {
-			return w, fmt.Errorf("the live object cannot be read: %w", err)
-		}
-		if err == nil {
-			change.Live = r.reading(call.State, live).Next
-			if w.before = change.Paired().Live; listed {
-				w.Run = r.start(change, l, carried.Record)
-			}
+	if needed := carried.Intent.NeedsLiveObject(); needed || u.CanHaveRecord() {
+		var err error
+		if u.before, err = r.readLive(call, call.State, call.State, needed); err != nil && needed {
+			return u, fmt.Errorf("the live object cannot be read: %w", err)
 		}
 	}
-	w.Apply(carried.Unsent)
-	return w, nil
+	if u.OnlySavesRecord() {
+		return u, nil
+	}
+	u.objection = u.LateObjection(u.before)
+	return u, u.Apply(u.before)
 }
 
-// send hands upstream the call's own values where no rule has altered them.
-func (w write) send() Written {
-	prior, planned := w.call.State, w.call.Planned
-	if w.Prior != nil && w.Prior != w.State {
-		prior = w.Prior
+// readLive returns the object in the order and spelling of like.
+func (r Resource) readLive(call ApplyCall, state, like *value.Value, needed bool) (*value.Value, error) {
+	object, err := call.Read(state, needed)
+	switch {
+	case err != nil:
+		return nil, err
+	case object.IsNull():
+		return nil, errors.New("it no longer exists")
 	}
-	if len(w.Hits) > 0 {
-		planned = w.Next
-	}
-	return w.call.Write(prior, planned)
+	return r.reading(like, object).Next, nil
 }
 
-func (w write) finish(written Written) Outcome {
-	if written.State.IsNull() {
+func (r Resource) finish(call ApplyCall, u update, result WriteResult) Outcome {
+	if result.State.IsNull() {
 		return Outcome{}
 	}
 	// Positions must agree before they are compared.
-	ordered := w.reading(w.Next, written.State)
-	state := asPlanned(w.Shape, w.Upstream, w.Next, ordered.Next)
-	out := Outcome{Hits: slices.Concat(w.Hits, ordered.Hits)}
+	ordered := r.reading(u.Next, result.State)
+	state := asPlanned(u.Shape.Version, u.Upstream, u.Next, ordered.Next)
+	out := Outcome{Hits: slices.Concat(u.Hits, ordered.Hits)}
 	if len(out.Hits) > 0 {
 		out.Value = state
 	}
+	// Upstream's new state holds what was planned in a set, and after a failure everywhere.
+	w := cloudrun.Readings{Before: u.before, Applied: result.State}
+	if !u.Shape.Mapping {
+		w.Stored, _ = r.readLive(call, result.State, state, false) // without it, the next refresh tells
+	}
 	var next *record.Record
-	switch {
-	case written.Failed:
-		next = w.Memory.Failing()
-	case record.CanHave(w.Shape, written.State):
-		next = w.recorded(written.State, state)
-		out.Warnings = w.warnOfOtherWrite(written.State)
+	if result.Failed {
+		next = u.Failed(w)
+	} else {
+		next, out.Warnings = u.Recorded(w)
 	}
-	out.Private = record.Private{Record: next}.Store(written.Private)
+	out.Private = private{Record: next}.store(result.Private)
 	return out
-}
-
-// recorded returns the record of a write that succeeded. Applied is upstream's
-// new state, and returned the one that Terraform gets.
-func (w write) recorded(applied, returned *model.Value) *record.Record {
-	next := w.Memory.Declaring(applied, w.lists.blocks)
-	if w.Prior != nil && !slices.ContainsFunc(w.Shape.ChangedSettings(w.Prior, w.Next), func(at model.Path) bool { return !at.IsLocal() }) {
-		// Upstream may not have written at all, and then a new generation is someone else's.
-		return next
-	}
-	generation := w.Shape.Generation(applied)
-	if generation != w.Shape.Generation(w.before)+1 {
-		return next.Sending(w.Change.Change, w.before, 0)
-	}
-	next = next.Sending(w.Change.Change, w.before, generation)
-	// For a set, upstream's new state holds what was planned and not what was stored.
-	stored, err := w.call.Read(applied)
-	if err != nil || stored.IsNull() {
-		return next // the next refresh learns instead
-	}
-	return next.Learning(w.Shape, w.reading(returned, stored).Next)
-}
-
-// warnOfOtherWrite tells of a write that landed between runshim's read and
-// upstream's last one. Upstream sends no precondition, and after a 429 it sends
-// the same body again.
-func (w write) warnOfOtherWrite(applied *model.Value) []Notice {
-	if w.State.IsNull() || !w.Owners.Any() || w.Shape.Generation(applied) <= w.Shape.Generation(w.before)+1 {
-		return nil
-	}
-	return []Notice{{
-		"runshim: another write to " + w.Title(applied) + " may have been overwritten",
-		"Someone else wrote to this resource while Terraform was updating it. If that write came first, the update " +
-			"has overwritten it, listed fields included. Check what is live, and run that deploy again if it is missing.",
-	}}
 }

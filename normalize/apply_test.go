@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"testing"
 
-	"runshim/normalize/model"
+	"runshim/normalize/value"
 )
 
 func TestApply(t *testing.T) {
@@ -52,7 +52,7 @@ func TestApply(t *testing.T) {
 			state:     `template = { containers = { image = "app:1", ` + env("D1=1 D2=1 D3=1") + ` } }`,
 			config:    `template = { containers = { image = "app:0", ` + env("D1=mine A=1") + ` } }`,
 			live:      `client = "gcloud", effective_labels = { x = "1" }, template = { revision = "a-2", labels = { commit-sha = "2" }, containers = { name = "app-1", image = "app:2", ` + env("D4=2 D3=2") + ` } }`,
-			want:      `client = "gcloud", effective_labels = { x = "1" }, template = { labels = { commit-sha = "2" }, containers = { name = "app-1", image = "app:2", ` + env("D1=mine A=1 D3=2 D4=2") + ` } }`,
+			want:      `client = "gcloud", effective_labels = { x = "1" }, template = { labels = { commit-sha = "2" }, containers = { name = "app-1", image = "app:2", ` + env("A=1 D3=2 D4=2") + ` } }`,
 			wantPrior: `client = "gcloud", effective_labels = { x = "1" }, template = { labels = { commit-sha = "2" }, containers = { name = "app-1", image = "app:2", ` + env("D3=2 D4=2") + ` } }`},
 		{name: "the live resource version", schema: v1, fields: "image", frame: inMetadata,
 			state: `resource_version = "1"`, planned: `resource_version = "1", namespace = "p"`, live: `resource_version = "2"`, want: `resource_version = "2", namespace = "p"`},
@@ -68,23 +68,23 @@ func TestApply(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s := schemaOf(t, c.schema)
-			value := func(source string) *model.Value { return s.value(t, framed(c.frame, source)) }
-			r, state, config, planned := s.resourceWith(c.fields), value(c.state), value(c.config), value(cmp.Or(c.planned, c.config))
+			read := func(source string) *value.Value { return s.value(t, framed(c.frame, source)) }
+			r, state, config, planned := s.resourceWith(c.fields), read(c.state), read(c.config), read(cmp.Or(c.planned, c.config))
 			plan := r.OnPlan(PlanCall{State: state, Config: config, Planned: planned})
 			planned = s.decoded(cmp.Or(plan.Value, planned))
-			var sent *model.Value
+			var sent *value.Value
 			out := r.OnApply(ApplyCall{
 				State: state, Config: config, Planned: planned, PlannedPrivate: plan.Private,
-				Read: func(*model.Value) (*model.Value, error) { return value(cmp.Or(c.live, c.state)), nil },
-				Write: func(prior, next *model.Value) Written {
-					wantValue(t, prior, value(cmp.Or(c.wantPrior, c.live, c.state)))
+				Read: func(*value.Value, bool) (*value.Value, error) { return read(cmp.Or(c.live, c.state)), nil },
+				Write: func(prior, next *value.Value) WriteResult {
+					wantValue(t, prior, read(cmp.Or(c.wantPrior, c.live, c.state)))
 					sent = s.decoded(next)
-					return Written{State: sent}
+					return WriteResult{State: sent}
 				},
 			})
-			wantValue(t, sent, value(c.want))
+			wantValue(t, sent, read(c.want))
 			// If the server stores what is sent, Terraform gets what it planned.
-			wantValue(t, cmp.Or(out.Value, sent), planned.With(s.shape.Version, sent.At(s.shape.Version), nil))
+			wantValue(t, cmp.Or(out.Value, sent), planned.With(s.shape.Version, sent.At(s.shape.Version)))
 		})
 	}
 }
@@ -92,13 +92,15 @@ func TestApply(t *testing.T) {
 func TestApplyKeepsTheServersAnswers(t *testing.T) {
 	s := schemaOf(t, v2)
 	const volumes = `, template = { volumes = [{ name = "cloudsql" }, { name = "a" }] }`
-	out := s.resourceWith("label.a").OnApply(ApplyCall{
-		State:   s.value(t, `launch_stage = "GA", effective_labels = { a = "1" }`),
-		Config:  s.value(t, `launch_stage = "BETA"`+volumes),
-		Planned: s.value(t, `uri = unknown, launch_stage = "GA", effective_labels = { a = "1" }`+volumes),
-		Read:    func(*model.Value) (*model.Value, error) { return s.value(t, `effective_labels = { a = "2" }`), nil },
-		Write: func(_, _ *model.Value) Written {
-			return Written{State: s.value(t, `uri = "u", launch_stage = "BETA", effective_labels = { a = "2", s = "1" }, template = { volumes = [{ name = "a" }, { name = "cloudsql" }] }`)}
+	r, state, config := s.resourceWith("label.a"), s.value(t, `launch_stage = "GA", effective_labels = { a = "1" }`), s.value(t, `launch_stage = "BETA"`+volumes)
+	planned := s.value(t, `uri = unknown, launch_stage = "GA", effective_labels = { a = "1" }`+volumes)
+	out := r.OnApply(ApplyCall{
+		State: state, Config: config, Planned: planned, PlannedPrivate: r.OnPlan(PlanCall{State: state, Config: config, Planned: planned}).Private,
+		Read: func(*value.Value, bool) (*value.Value, error) {
+			return s.value(t, `effective_labels = { a = "2" }`), nil
+		},
+		Write: func(_, _ *value.Value) WriteResult {
+			return WriteResult{State: s.value(t, `uri = "u", launch_stage = "BETA", effective_labels = { a = "2", s = "1" }, template = { volumes = [{ name = "a" }, { name = "cloudsql" }] }`)}
 		},
 	})
 	wantValue(t, out.Value, s.value(t, `uri = "u", launch_stage = "GA", effective_labels = { a = "1", s = "1" }`+volumes))

@@ -7,7 +7,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty/msgpack"
 
-	"runshim/normalize/model"
+	"runshim/normalize/cloudrun"
+	"runshim/normalize/value"
 )
 
 // planOf returns one plan of n variables, from the wire to the wire as the provider
@@ -24,8 +25,8 @@ func planOf(b *testing.B, name string, n int) func() {
 		live += fmt.Sprintf(`{ name = "V%d", value = "", %s`, i, source)
 		declared += fmt.Sprintf(`{ name = "V%d", %s`, i, source)
 	}
-	encode := func(v *model.Value) []byte { return must(msgpack.Marshal(v.Cty(s.wire), s.wire)) }
-	decode := func(data []byte) *model.Value { return model.FromCty(must(msgpack.Unmarshal(data, s.wire)), s.ty) }
+	encode := func(v *value.Value) []byte { return must(msgpack.Marshal(v.Cty(s.wire), s.wire)) }
+	decode := func(data []byte) *value.Value { return cloudrun.FromCty(must(msgpack.Unmarshal(data, s.wire)), s.ty) }
 	state, config := s.identified(s.value(b, framed(inContainer, "env = ["+live+"]")), 1), s.identified(s.value(b, framed(inContainer, "env = ["+declared+"]")), 0)
 	r := s.resourceWith("share: image; allow: env.*; order")
 	stateBytes, configBytes, private := encode(state), encode(config), r.recordOf(config, state, state)

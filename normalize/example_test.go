@@ -10,23 +10,24 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"runshim/normalize/cloudrun"
 	"runshim/normalize/explain"
-	"runshim/normalize/model"
-	"runshim/normalize/rule"
+	"runshim/normalize/merge"
+	"runshim/normalize/value"
 )
 
 // A history is the values of one resource, from Terraform's last write to its next.
 type history struct {
 	// written is the configuration of the last write, and stored what the server made of it.
-	written, stored *model.Value
+	written, stored *value.Value
 	// state is refreshed to read. Upstream plans the configuration as planned.
-	state, read, config, planned *model.Value
+	state, read, config, planned *value.Value
 	// live is the object when the plan is applied.
-	live *model.Value
+	live *value.Value
 }
 
-func (h *history) all() []**model.Value {
-	return []**model.Value{&h.written, &h.stored, &h.state, &h.read, &h.config, &h.planned, &h.live}
+func (h *history) all() []**value.Value {
+	return []**value.Value{&h.written, &h.stored, &h.state, &h.read, &h.config, &h.planned, &h.live}
 }
 
 func (h *history) decode(s schema) {
@@ -38,22 +39,22 @@ func (h *history) decode(s schema) {
 // A planting is an example as it fits one schema.
 type planting struct {
 	rule string
-	rule.Example
+	cloudrun.Example
 	schema
-	place model.Path
+	place value.Path
 	// attrs are those of the place that any of the example's values names.
 	attrs []string
 	// blocks holds the values that have been read, by their source.
-	blocks map[string]*model.Value
+	blocks map[string]*value.Value
 }
 
 // plantings returns the examples that apply to a schema.
 func (s schema) plantings() []planting {
-	places := []model.Path{{}, s.shape.Metadata, s.shape.TemplateMetadata, s.shape.Spec, s.shape.Containers().To("0")}
+	places := []value.Path{{}, s.shape.Metadata, s.shape.TemplateMetadata, s.shape.Spec, s.shape.Containers().To("0")}
 	var all []planting
 	for _, r := range Rules() {
 		for _, e := range r.Examples {
-			p, attrs := planting{r.Name, e, s, places[e.In], nil, map[string]*model.Value{}}, map[string]cty.Type{}
+			p, attrs := planting{r.Name, e, s, places[e.In], nil, map[string]*value.Value{}}, map[string]cty.Type{}
 			fits := p.place != nil && (e.Where == nil || e.Where(s.shape)) && (e.Stored == "" || !s.shape.Mapping)
 			for _, source := range []string{e.State, e.Read, e.Config, e.Planned, e.Stored, e.Want} {
 				fits = fits && s.part(p.place, parse(source)) != nil
@@ -68,10 +69,10 @@ func (s schema) plantings() []planting {
 }
 
 // into returns a resource with one of the example's values in its place.
-func (p planting) into(resource *model.Value, source string) *model.Value {
+func (p planting) into(resource *value.Value, source string) *value.Value {
 	for i, step := range p.place {
-		if at := p.place[:i]; step.Kind == model.Index && resource.At(at).Len() == 0 {
-			resource = resource.With(at, p.part(at, parse("")), nil)
+		if at := p.place[:i]; step.Kind == value.Index && resource.At(at).Len() == 0 {
+			resource = resource.With(at, p.part(at, parse("")))
 		}
 	}
 	if p.blocks[source] == nil {
@@ -79,7 +80,7 @@ func (p planting) into(resource *model.Value, source string) *model.Value {
 	}
 	block := p.blocks[source]
 	for _, name := range p.attrs {
-		resource = resource.With(p.place.To(name), block.Get(name), nil)
+		resource = resource.With(p.place.To(name), block.Get(name))
 	}
 	return resource
 }
@@ -94,7 +95,7 @@ func (p planting) plant(h *history) {
 func (p planting) list() string { return p.rule + ":" + p.List }
 
 // run refreshes and plans the example in a resource that has nothing else.
-func (p planting) run(t *testing.T, disabled ...string) (h history, got *model.Value, hits []explain.Hit) {
+func (p planting) run(t *testing.T, disabled ...string) (h history, got *value.Value, hits []explain.Hit) {
 	empty := p.value(t, "")
 	for i, v := range h.all() {
 		*v = p.identified(empty, []int{0, 1, 2, 2, 0, 2, 2}[i])
@@ -125,6 +126,9 @@ func (p planting) run(t *testing.T, disabled ...string) (h history, got *model.V
 func fired(hits []explain.Hit, name string) bool {
 	return slices.ContainsFunc(hits, func(hit explain.Hit) bool { return hit.Rule == name })
 }
+
+// edits is false for enforce, which only keeps other lists from editing.
+func edits(r Rule) bool { return r.Name != merge.Enforce.String() }
 
 // TestExamples runs each rule's examples on every type and pin that has their attributes.
 func TestExamples(t *testing.T) {
@@ -157,7 +161,7 @@ func TestExamples(t *testing.T) {
 				t.Errorf("this example fits no type, or does not make its rule fire: %s", name)
 			}
 		}
-		if len(kinds) < 2 {
+		if !kinds[true] || !kinds[false] && edits(r) {
 			t.Errorf("%s needs an example on which it fires, and a near miss", r.Name)
 		}
 	}

@@ -1,14 +1,14 @@
 package normalize
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
-	"slices"
 	"strings"
 
-	"runshim/normalize/model"
-	"runshim/normalize/owner"
+	"runshim/normalize/cloudrun"
+	"runshim/normalize/value"
 )
 
 // recovering turns a panic into an error. What was thrown may hold a value, so
@@ -36,26 +36,23 @@ func panicSite() string {
 
 // failed returns the outcome of a Plan or an Apply in which runshim cannot do its
 // work. Carrying on as upstream alone would is right, unless that could undo a
-// change that one of the lists is there to keep.
-func failed(title string, atStake []owner.Block, err error) Outcome {
-	if mistake, ok := errors.AsType[annotationError](err); ok {
+// change that the block, or a list of one of the modes, is there to keep.
+func (r Resource) failed(title string, modes []string, err error) Outcome {
+	if mistake, ok := errors.AsType[cloudrun.AnnotationError](err); ok {
 		return Outcome{Stop: &Notice{
-			fmt.Sprintf("runshim cannot read the %s list of %s", mistake.mode, title),
-			fmt.Sprintf("In the annotation %q: %s.", mistake.mode.Annotation(), strings.TrimSuffix(err.Error(), ".")),
+			Summary: fmt.Sprintf("runshim cannot read the %s list of %s", mistake.Mode, title),
+			Detail:  fmt.Sprintf("In the annotation %q: %s.", mistake.Mode.Annotation(), strings.TrimSuffix(err.Error(), ".")),
 		}}
 	}
-	var modes []string
-	for _, block := range atStake {
-		if block.Fields.KeepsValues() && !slices.Contains(modes, block.Mode.String()) {
-			modes = append(modes, block.Mode.String())
-		}
+	if r.Stops {
+		modes = []string{"all"}
 	}
 	if len(modes) == 0 {
 		return Outcome{Doubt: err}
 	}
 	return Outcome{Stop: &Notice{
-		"runshim cannot keep the ignored fields of " + title,
-		fmt.Sprintf("Nothing was written to this resource, since that could undo a deploy. The cause: %s\n\n"+
+		Summary: "runshim cannot keep the ignored fields of " + title,
+		Detail: fmt.Sprintf("Nothing was written to this resource, since that could undo a deploy. The cause: %s\n\n"+
 			"Fix the cause and plan again. To go ahead as the upstream provider alone would, and overwrite "+
 			"the listed fields, set RUNSHIM_DISABLE=%s.", err, strings.Join(modes, ",")),
 	}}
@@ -63,10 +60,7 @@ func failed(title string, atStake []owner.Block, err error) Outcome {
 
 // OnUnreadable is for the Plan or Apply of an update whose values do not fit
 // upstream's schema. Config is the configuration as far as it can be read without one.
-func (r Resource) OnUnreadable(config *model.Value, cause error) Outcome {
-	l, err := r.listsOf(nil, config, config)
-	if err != nil {
-		cause = err
-	}
-	return failed(r.Title(config), l.blocks, cause)
+func (r Resource) OnUnreadable(config *value.Value, cause error) Outcome {
+	lists, err := r.setup().ListsOf(nil, config, config, config)
+	return r.failed(r.Title(config), cloudrun.ModesAtStake(lists.Selected), cmp.Or(err, cause))
 }

@@ -5,26 +5,29 @@ import (
 	"strings"
 	"testing"
 
-	"runshim/normalize/model"
-	"runshim/normalize/rule"
+	"runshim/normalize/cloudrun"
+	"runshim/normalize/value"
 )
 
 func TestAPanicInARule(t *testing.T) {
-	panics := []rule.Step{func(rule.Change) []rule.Edit { panic("hunter2") }}
+	panics := []cloudrun.Step{func(cloudrun.Change) []cloudrun.Edit { panic("hunter2") }}
 	sound := allRules
-	allRules = append(slices.Clone(sound), rule.Rule{Name: "faulty", Plan: panics, Read: panics, Apply: panics})
+	faulty := append(slices.Clone(sound), cloudrun.Rule{Name: "faulty", Plan: panics, Read: panics, Apply: panics})
 	t.Cleanup(func() { allRules = sound })
 
 	s := schemaOf(t, v2)
-	state, config := s.value(t, framed(inContainer, image2)), s.value(t, framed(inContainer, image1))
+	state, config := s.value(t, framed(inContainer, image2)), s.value(t, framed(inContainer, image1+`, args = ["a"]`))
 	for lists, hint := range map[string]string{"": "", "order": "", "image": "RUNSHIM_DISABLE=ignore.", "allow: env.*; share: image": "RUNSHIM_DISABLE=allow,share."} {
 		r, wrote := s.resourceWith(lists), false
+		allRules = sound
+		private := r.OnPlan(PlanCall{State: state, Config: config, Planned: config}).Private
+		allRules = faulty
 		applied := r.OnApply(ApplyCall{
-			State: state, Config: config, Planned: config,
-			Read: func(*model.Value) (*model.Value, error) { return state, nil },
-			Write: func(prior, planned *model.Value) Written {
+			State: state, Config: config, Planned: config, PlannedPrivate: private,
+			Read: func(*value.Value, bool) (*value.Value, error) { return state, nil },
+			Write: func(prior, planned *value.Value) WriteResult {
 				wrote = prior == state && planned == config
-				return Written{State: planned}
+				return WriteResult{State: planned}
 			},
 		})
 		if wrote != (hint == "") || !wrote && applied.Value != state {

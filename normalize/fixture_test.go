@@ -19,8 +19,9 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
-	"runshim/normalize/model"
-	"runshim/normalize/owner"
+	"runshim/normalize/cloudrun"
+	"runshim/normalize/merge"
+	"runshim/normalize/value"
 )
 
 const (
@@ -49,7 +50,7 @@ func framed(frame, source string) string { return strings.Replace(cmp.Or(frame, 
 type schema struct {
 	resource, version string
 	ty, wire          cty.Type
-	shape             *model.Shape
+	shape             *cloudrun.Shape
 }
 
 func (s schema) String() string { return s.resource + "@" + s.version }
@@ -74,7 +75,7 @@ var schemas = sync.OnceValue(func() []schema {
 		}
 		version := strings.TrimSuffix(strings.TrimPrefix(filepath.Base(file), "types-"), ".json")
 		for _, resource := range slices.Sorted(maps.Keys(types)) {
-			all = append(all, schema{resource, version, types[resource], model.SetsAsLists(types[resource]), model.ShapeOf(resource, outputs)})
+			all = append(all, schema{resource, version, types[resource], value.SetsAsLists(types[resource]), cloudrun.ShapeOf(resource, outputs)})
 		}
 	}
 	return all
@@ -91,18 +92,18 @@ func schemaOf(t testing.TB, name string) schema {
 }
 
 // decoded returns a value as if it had just come over the wire.
-func (s schema) decoded(v *model.Value) *model.Value { return model.FromCty(v.Cty(s.wire), s.ty) }
+func (s schema) decoded(v *value.Value) *value.Value { return cloudrun.FromCty(v.Cty(s.wire), s.ty) }
 
 // value reads the attributes of an HCL object as a resource. What is left out is
 // null, or no block; one object stands for a list of one; and the word unknown is
 // an unknown value.
-func (s schema) value(t testing.TB, source string) *model.Value {
+func (s schema) value(t testing.TB, source string) *value.Value {
 	t.Helper()
 	v, err := fill(parse(source), s.wire)
 	if err != nil {
 		t.Fatalf("%s: %v", source, err)
 	}
-	return model.FromCty(v, s.ty)
+	return cloudrun.FromCty(v, s.ty)
 }
 
 var parsed = map[string]cty.Value{}
@@ -181,29 +182,29 @@ func listOf(ty cty.Type, entries []cty.Value) cty.Value {
 
 // identified returns a resource in project p and location l. At generation 0 it
 // is a configuration, and at any other a stored object.
-func (s schema) identified(v *model.Value, generation int) *model.Value {
-	v = v.With(model.To("project"), model.String("p"), nil).With(model.To("location"), model.String("l"), nil)
+func (s schema) identified(v *value.Value, generation int) *value.Value {
+	v = v.With(value.To("project"), value.String("p")).With(value.To("location"), value.String("l"))
 	if s.shape.Knative && !v.At(s.shape.Metadata).Exists() {
-		v = v.With(model.To("metadata"), s.part(model.To("metadata"), parse("")), nil)
+		v = v.With(value.To("metadata"), s.part(value.To("metadata"), parse("")))
 	}
 	if generation > 0 {
-		v = v.With(s.shape.Metadata.To("uid"), model.String("u"), nil)
-		v = v.With(s.shape.Metadata.To("generation"), s.part(s.shape.Metadata.To("generation"), cty.NumberIntVal(int64(generation))), nil)
+		v = v.With(s.shape.Metadata.To("uid"), value.String("u"))
+		v = v.With(s.shape.Metadata.To("generation"), s.part(s.shape.Metadata.To("generation"), cty.NumberIntVal(int64(generation))))
 	}
 	return v
 }
 
 // part returns a parsed value as one for a path, or nil if it does not fit there.
-func (s schema) part(at model.Path, v cty.Value) *model.Value {
-	ty, ok := model.FromCty(cty.NullVal(s.ty), s.ty).TypeAt(at)
+func (s schema) part(at value.Path, v cty.Value) *value.Value {
+	ty, ok := cloudrun.FromCty(cty.NullVal(s.ty), s.ty).TypeAt(at)
 	if !ok {
 		return nil
 	}
-	filled, err := fill(v, model.SetsAsLists(ty))
+	filled, err := fill(v, value.SetsAsLists(ty))
 	if err != nil {
 		return nil
 	}
-	return model.FromCty(filled, ty)
+	return cloudrun.FromCty(filled, ty)
 }
 
 // resourceWith returns a resource under one list, written as "share: image, env.A".
@@ -211,15 +212,15 @@ func (s schema) part(at model.Path, v cty.Value) *model.Value {
 func (s schema) resourceWith(lists string) Resource {
 	r := Resource{Type: s.resource, Outputs: outputs}
 	for list := range strings.SplitSeq(lists, ";") {
-		block := owner.Block{Mode: owner.Ignore}
-		for _, mode := range owner.Modes() {
+		block := merge.List{Mode: merge.Ignore}
+		for _, mode := range merge.Modes() {
 			if rest, ok := strings.CutPrefix(strings.TrimSpace(list), mode.String()+":"); ok {
 				block.Mode, list = mode, rest
 			}
 		}
 		fields, except, _ := strings.Cut(list, " except ")
-		block.Fields, block.Except = must(owner.Parse(fields)), must(owner.Parse(except))
-		r.Blocks = append(r.Blocks, block)
+		block.Fields, block.Except = must(cloudrun.ParseFields(fields)), must(cloudrun.ParseFields(except))
+		r.Lists = append(r.Lists, block)
 	}
 	return r
 }
@@ -233,19 +234,19 @@ func must[T any](v T, err error) T {
 
 // recordOf returns the private data after Terraform has created a resource from a
 // configuration, and the server has stored it as the given object of generation 1.
-func (r Resource) recordOf(config, planned, stored *model.Value) []byte {
+func (r Resource) recordOf(config, planned, stored *value.Value) []byte {
 	return r.OnApply(ApplyCall{
 		Config: config, Planned: planned,
-		Read:  func(*model.Value) (*model.Value, error) { return stored, nil },
-		Write: func(_, _ *model.Value) Written { return Written{State: stored} },
+		Read:  func(*value.Value, bool) (*value.Value, error) { return stored, nil },
+		Write: func(_, _ *value.Value) WriteResult { return WriteResult{State: stored} },
 	}).Private
 }
 
 // lines writes each list entry, and each leaf that is not null as "path = value".
-func lines(v *model.Value) []string {
+func lines(v *value.Value) []string {
 	var out []string
-	var walk func(string, *model.Value)
-	walk = func(at string, v *model.Value) {
+	var walk func(string, *value.Value)
+	walk = func(at string, v *value.Value) {
 		switch {
 		case v.IsNull():
 		case !v.IsKnown():
@@ -259,7 +260,7 @@ func lines(v *model.Value) []string {
 		default:
 			entries := slices.Clone(v.Parts())
 			if v.Type().IsSetType() {
-				slices.SortStableFunc(entries, func(a, b *model.Value) int { return slices.Compare(lines(a), lines(b)) })
+				slices.SortStableFunc(entries, func(a, b *value.Value) int { return slices.Compare(lines(a), lines(b)) })
 			}
 			for i, entry := range entries {
 				out = append(out, fmt.Sprintf("%s[%d]", at, i))
@@ -271,7 +272,7 @@ func lines(v *model.Value) []string {
 	return out
 }
 
-func wantValue(t *testing.T, got, want *model.Value) {
+func wantValue(t *testing.T, got, want *value.Value) {
 	t.Helper()
 	if diff := gocmp.Diff(lines(want), lines(got)); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)

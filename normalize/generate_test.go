@@ -9,7 +9,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"pgregory.net/rapid"
 
-	"runshim/normalize/model"
+	"runshim/normalize/cloudrun"
+	"runshim/normalize/value"
 )
 
 // words are the values that an attribute is drawn from, by its name or its
@@ -115,14 +116,14 @@ func draw(t *rapid.T, ty cty.Type, block, name string) cty.Value {
 	return listOf(ty, list)
 }
 
-func drawValue(t *rapid.T, ty cty.Type, block, name string) *model.Value {
-	return model.FromCty(draw(t, model.SetsAsLists(ty), block, name), ty)
+func drawValue(t *rapid.T, ty cty.Type, block, name string) *value.Value {
+	return cloudrun.FromCty(draw(t, value.SetsAsLists(ty), block, name), ty)
 }
 
 // rewrite applies f to every attribute inside v that is not fixed, innermost
 // first, with the attribute's name and its block's.
-func rewrite(v *model.Value, name string, f func(v *model.Value, block, name string) *model.Value) *model.Value {
-	return v.Map(func(part *model.Value) *model.Value {
+func rewrite(v *value.Value, name string, f func(v *value.Value, block, name string) *value.Value) *value.Value {
+	return v.Map(func(part *value.Value) *value.Value {
 		switch {
 		case v.IsBlocks():
 			return rewrite(part, name, f)
@@ -134,13 +135,13 @@ func rewrite(v *model.Value, name string, f func(v *model.Value, block, name str
 }
 
 // distinct drops the entries that repeat a name.
-func distinct(resource *model.Value) *model.Value {
-	return rewrite(resource, "", func(v *model.Value, _, name string) *model.Value {
+func distinct(resource *value.Value) *value.Value {
+	return rewrite(resource, "", func(v *value.Value, _, name string) *value.Value {
 		if !slices.Contains(repeatable, name) || !v.Exists() {
 			return v
 		}
 		seen := map[string]bool{"": false}
-		return v.WithParts(slices.DeleteFunc(slices.Clone(v.Parts()), func(entry *model.Value) bool {
+		return v.WithParts(slices.DeleteFunc(slices.Clone(v.Parts()), func(entry *value.Value) bool {
 			repeated := seen[entry.Name()]
 			seen[entry.Name()] = entry.Name() != ""
 			return repeated
@@ -150,9 +151,9 @@ func distinct(resource *model.Value) *model.Value {
 
 // mutate returns a resource after someone's edits: values changed or left out,
 // and entries added, removed and moved.
-func mutate(t *rapid.T, resource *model.Value) *model.Value {
+func mutate(t *rapid.T, resource *value.Value) *value.Value {
 	rate := []int{0, 1, 3, 10}[below(t, 4)]
-	return distinct(rewrite(resource, "", func(v *model.Value, block, name string) *model.Value {
+	return distinct(rewrite(resource, "", func(v *value.Value, block, name string) *value.Value {
 		switch {
 		case slices.Contains(required, name) || name == "metadata":
 		case slices.Contains(repeatable, name) && chance(t, 4*rate):
@@ -175,23 +176,39 @@ func mutate(t *rapid.T, resource *model.Value) *model.Value {
 }
 
 // asWritten spells most zeros as a configuration does: by leaving them out.
-func asWritten(t *rapid.T, resource *model.Value) *model.Value {
-	return rewrite(resource, "", func(v *model.Value, _, _ string) *model.Value {
+func asWritten(t *rapid.T, resource *value.Value) *value.Value {
+	return rewrite(resource, "", func(v *value.Value, _, _ string) *value.Value {
 		if v.IsEmpty() && !v.IsBlocks() && chance(t, 90) {
-			return model.FromCty(cty.NullVal(model.SetsAsLists(v.Type())), v.Type())
+			return cloudrun.FromCty(cty.NullVal(value.SetsAsLists(v.Type())), v.Type())
 		}
 		return v
 	})
 }
 
+// keyMaps are the paths of a resource's labels or annotations where the pin splits them.
+type keyMaps struct{ Own, Managed, All value.Path }
+
+func (s schema) mapsOf(kind string) keyMaps {
+	at := s.shape.Metadata
+	return keyMaps{at.To(kind), at.To("terraform_" + kind), at.To("effective_" + kind)}
+}
+
+// managedIn is Own where the pin has no Managed, as for annotations.
+func (m keyMaps) managedIn(resource *value.Value) value.Path {
+	if resource.CanHave(m.Managed) {
+		return m.Managed
+	}
+	return m.Own
+}
+
 // asState returns an object as upstream stores it after a write of a configuration:
 // where the pin splits labels and annotations, only the written keys are its own.
-func (s schema) asState(object, written *model.Value) *model.Value {
-	for _, kind := range []string{model.Labels, model.Annotations} {
-		if m := object.KeyMaps(s.shape.Metadata, kind); m.IsSplit() {
+func (s schema) asState(object, written *value.Value) *value.Value {
+	for _, kind := range []string{"labels", "annotations"} {
+		if m := s.mapsOf(kind); object.CanHave(m.All) {
 			all, own := object.At(m.Own), written.At(m.Own)
-			own = own.Map(func(entry *model.Value) *model.Value { return cmp.Or(all.Get(entry.Key()), model.String("")) })
-			object = object.With(m.All, all, nil).With(m.Managed, own, nil).With(m.Own, own, nil)
+			own = own.Map(func(entry *value.Value) *value.Value { return cmp.Or(all.Get(entry.Key()), value.String("")) })
+			object = object.With(m.All, all).With(m.Managed, own).With(m.Own, own)
 		}
 	}
 	return object
@@ -202,15 +219,15 @@ func (s schema) asState(object, written *model.Value) *model.Value {
 var computed = []string{"ports", "resources", "startup_probe", "service_account", "traffic", "launch_stage"}
 
 // upstreamsPlan imitates upstream. Some pins compute more attributes than others.
-func (s schema) upstreamsPlan(state, config *model.Value, computes bool) *model.Value {
-	var plan func(state, config *model.Value, block string) *model.Value
-	plan = func(state, config *model.Value, block string) *model.Value {
+func (s schema) upstreamsPlan(state, config *value.Value, computes bool) *value.Value {
+	var plan func(state, config *value.Value, block string) *value.Value
+	plan = func(state, config *value.Value, block string) *value.Value {
 		position := -1
-		return config.Map(func(part *model.Value) *model.Value {
+		return config.Map(func(part *value.Value) *value.Value {
 			position++
 			switch name := part.Key(); {
 			case config.IsBlocks():
-				return plan(state.Step(model.Step{Kind: model.Index, Index: position}), part, block)
+				return plan(state.Step(value.Step{Kind: value.Index, Index: position}), part, block)
 			case !config.Type().IsObjectType() || !state.Exists():
 				return part
 			case isFixed(block, name) && name != "timeouts", computes && slices.Contains(computed, name) && part.IsEmpty():
@@ -221,46 +238,46 @@ func (s schema) upstreamsPlan(state, config *model.Value, computes bool) *model.
 		})
 	}
 	planned := plan(state, config, "")
-	for _, kind := range []string{model.Labels, model.Annotations} {
-		if m := planned.KeyMaps(s.shape.Metadata, kind); m.IsSplit() {
-			for _, entry := range state.At(m.Managed).Parts() {
-				planned = planned.With(m.All.Key(entry.Key()), nil, nil)
+	for _, kind := range []string{"labels", "annotations"} {
+		if m := s.mapsOf(kind); planned.CanHave(m.All) {
+			for _, entry := range state.At(m.managedIn(state)).Parts() {
+				planned = planned.With(m.All.Key(entry.Key()), nil)
 			}
 			for _, entry := range config.At(m.Own).Parts() {
-				planned = planned.With(m.All.Key(entry.Key()), entry, nil)
+				planned = planned.With(m.All.Key(entry.Key()), entry)
 			}
-			planned = planned.With(m.Managed, config.At(m.Own), nil)
+			planned = planned.With(m.Managed, config.At(m.Own))
 		}
 	}
 	return planned
 }
 
 // obscure makes some configured values unknown, as they are in a first plan.
-func (s schema) obscure(t *rapid.T, config, planned *model.Value) (_, _ *model.Value) {
+func (s schema) obscure(t *rapid.T, config, planned *value.Value) (_, _ *value.Value) {
 	rate := []int{1, 3, 10}[below(t, 3)]
-	var visit func(at model.Path, block string)
-	visit = func(at model.Path, block string) {
+	var visit func(at value.Path, block string)
+	visit = func(at value.Path, block string) {
 		v := config.At(at)
 		for i, part := range v.Parts() {
 			partAt, name := at.Join(v.StepTo(i)), part.Key()
 			if v.IsBlocks() {
-				partAt, name = at.Join(model.Step{Kind: model.Index, Index: i}), block
+				partAt, name = at.Join(value.Step{Kind: value.Index, Index: i}), block
 			}
 			switch {
 			case v.IsBlocks():
 				visit(partAt, name)
 			case isFixed(block, name) && v.Type().IsObjectType():
 			case !slices.Contains(required, name) && name != "metadata" && chance(t, rate):
-				config, planned = config.With(partAt, model.Unknown(), nil), planned.With(partAt, model.Unknown(), nil)
+				config, planned = config.With(partAt, value.Unknown()), planned.With(partAt, value.Unknown())
 			default:
 				visit(partAt, name)
 			}
 		}
 	}
 	visit(nil, "")
-	for _, kind := range []string{model.Labels, model.Annotations} {
-		if m := planned.KeyMaps(s.shape.Metadata, kind); m.IsSplit() && !config.At(m.Own).IsWhollyKnown() {
-			planned = planned.With(m.Managed, model.Unknown(), nil).With(m.All, model.Unknown(), nil).With(m.Own, config.At(m.Own), nil)
+	for _, kind := range []string{"labels", "annotations"} {
+		if m := s.mapsOf(kind); planned.CanHave(m.All) && !config.At(m.Own).IsWhollyKnown() {
+			planned = planned.With(m.Managed, value.Unknown()).With(m.All, value.Unknown()).With(m.Own, config.At(m.Own))
 		}
 	}
 	return s.decoded(config), s.decoded(planned)
@@ -289,7 +306,7 @@ func drawSample(t *rapid.T) sample {
 	read := mutate(t, state)
 	s.written = asWritten(t, base)
 	s.config = mutate(t, s.written)
-	for i, object := range []*model.Value{stored, state, read, nil, nil, mutate(t, read)} {
+	for i, object := range []*value.Value{stored, state, read, nil, nil, mutate(t, read)} {
 		if object != nil {
 			*s.all()[i+1] = s.asState(s.identified(object, i+1), s.written)
 		}
@@ -299,7 +316,7 @@ func drawSample(t *rapid.T) sample {
 	var lists []string
 	for _, field := range fields {
 		if chance(t, 15) {
-			lists = append(lists, []string{"allow:", "share:", "ignore:"}[below(t, 3)]+field)
+			lists = append(lists, []string{"allow:", "share:", "ignore:", "enforce:"}[below(t, 10)/3]+field)
 		}
 	}
 	remembered := chance(t, 40)

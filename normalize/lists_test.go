@@ -7,14 +7,14 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"runshim/normalize/model"
+	"runshim/normalize/value"
 )
 
 // planImage plans the image app:1 over a live app:2, and returns the planned one.
 func planImage(t *testing.T, r Resource, state, config, planned string) string {
 	s := schemaOf(t, v2)
-	value := func(attrs, image string) *model.Value { return s.value(t, attrs+"\n"+framed(inContainer, image)) }
-	call := PlanCall{State: value(state, image2), Config: value(config, image1), Planned: value(cmp.Or(planned, config), image1)}
+	read := func(attrs, image string) *value.Value { return s.value(t, attrs+"\n"+framed(inContainer, image)) }
+	call := PlanCall{State: read(state, image2), Config: read(config, image1), Planned: read(cmp.Or(planned, config), image1)}
 	return settingsOf(cmp.Or(r.OnPlan(call).Value, call.Planned))[".template.0.containers.0.image"]
 }
 
@@ -37,7 +37,7 @@ func TestWhichAnnotationCounts(t *testing.T) {
 
 func TestLabelsSelect(t *testing.T) {
 	r := schemaOf(t, v2).resourceWith("image")
-	r.Blocks[0].Labels = map[string]string{"env": "prod*"}
+	r.Lists[0].Labels = map[string]string{"env": "prod*"}
 	const prod = `terraform_labels = { env = "prod" }`
 	for _, c := range []struct{ name, state, config, planned, want string }{
 		{"configured", "", `labels = { env = "prod-eu" }`, "", "app:2"},

@@ -4,32 +4,43 @@ import (
 	"cmp"
 	"strings"
 
+	"runshim/normalize/cloudrun"
 	"runshim/normalize/explain"
-	"runshim/normalize/model"
-	"runshim/normalize/rule"
+	"runshim/normalize/value"
 )
 
 // An Outcome says what becomes of upstream's reply. The zero Outcome leaves it as it is.
 type Outcome struct {
 	// Value and Private take the place of upstream's, unless they are nil.
-	Value   *model.Value
+	Value   *value.Value
 	Private []byte
 	// Replace holds paths whose change replaces the resource, beside upstream's.
-	Replace []model.Path
+	Replace []value.Path
 
 	Hits     []explain.Hit
 	Warnings []Notice
+	Drift    []Drift
 	// Stop is an error that ends the run.
 	Stop *Notice
 	// Doubt says why the rules did not run. It is for the log.
 	Doubt error
 }
 
-// A Notice is a warning or an error for the user.
-type Notice struct{ Summary, Detail string }
+type (
+	// A Notice is a warning or an error for the user.
+	Notice = cloudrun.Notice
+	// A Drift is one place where the live object is not as the configuration says.
+	Drift = cloudrun.Drift
+)
+
+// The summaries of two notices that commands look for in a plan.
+const (
+	StopSummary        = cloudrun.StopSummary
+	SavesRecordSummary = cloudrun.SavesRecordSummary
+)
 
 // outcomeOf returns the edited value of a run, if any rule made a difference.
-func outcomeOf(run *rule.Run) Outcome {
+func outcomeOf(run *cloudrun.Run) Outcome {
 	if len(run.Hits) == 0 {
 		return Outcome{}
 	}
@@ -37,7 +48,7 @@ func outcomeOf(run *rule.Run) Outcome {
 }
 
 // Title names the resource for people, by the first of the values that has a name.
-func (r Resource) Title(values ...*model.Value) string {
+func (r Resource) Title(values ...*value.Value) string {
 	name := ""
 	for _, v := range values {
 		name = cmp.Or(name, v.Name())
@@ -45,6 +56,10 @@ func (r Resource) Title(values ...*model.Value) string {
 	return strings.TrimSpace(r.Type + " " + name)
 }
 
-func noticeOf(w rule.Warning, title string) Notice {
-	return Notice{strings.Replace(w.Summary, "%s", title, 1), w.Detail}
+// about returns notices that name their resource.
+func about(title string, notices ...Notice) []Notice {
+	for i := range notices {
+		notices[i].Detail = title + ": " + notices[i].Detail
+	}
+	return notices
 }

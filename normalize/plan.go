@@ -4,30 +4,31 @@ import (
 	"errors"
 	"slices"
 
+	"runshim/normalize/cloudrun"
 	"runshim/normalize/explain"
-	"runshim/normalize/model"
-	"runshim/normalize/owner"
-	"runshim/normalize/record"
-	"runshim/normalize/rule"
+	"runshim/normalize/merge"
+	"runshim/normalize/value"
 )
 
 // A PlanCall is Terraform's request for a plan, with upstream's answer.
 type PlanCall struct {
-	State *model.Value
+	State *value.Value
 	// Config is the configuration that upstream got. Where ignore_changes has put
 	// the state's values in it, Written is the one that the user wrote.
-	Config, Written *model.Value
+	Config, Written *value.Value
 	Private         []byte
 
-	Planned        *model.Value
+	Planned        *value.Value
 	PlannedPrivate []byte
 	// Strict says that Terraform will refuse a plan that differs from the configuration.
 	Strict bool
+	// WantDrift asks for the Outcome's Drift, and makes the stop a warning.
+	WantDrift bool
 }
 
 var errStrict = errors.New("this upstream version does not allow a plan to differ from the configuration")
 
-// OnPlan removes the false diffs from upstream's plan.
+// OnPlan removes the false diffs from upstream's plan, and decides what its apply keeps.
 func (r Resource) OnPlan(call PlanCall) Outcome {
 	if call.Planned.IsNull() {
 		return Outcome{}
@@ -37,59 +38,61 @@ func (r Resource) OnPlan(call PlanCall) Outcome {
 		config = call.Written.KnownFrom(call.Config)
 	}
 	title := r.Title(call.State, config)
-	// Under ignore_changes, a list counts whether it is written or live.
-	l, err := r.listsOf(call.State, r.withAnnotationsOf(config, call.Config), call.Planned)
-	if call.State.IsNull() {
-		l = lists{}
-	}
+	lists, err := r.setup().ListsOf(call.State, config, call.Config, call.Planned)
 	if err != nil {
-		return failed(title, nil, err)
+		return r.failed(title, nil, err)
 	}
-	out, err := recovering(func() (Outcome, error) { return r.plan(call, config, l), nil })
+	out, err := recovering(func() (Outcome, error) { return r.plan(call, config, lists) })
+	atStake := lists.Selected
 	if err == nil && call.Strict && len(out.Hits) > 0 {
-		err, l.blocks = errStrict, slices.DeleteFunc(l.blocks, func(block owner.Block) bool {
-			return !slices.ContainsFunc(out.Hits, func(hit explain.Hit) bool { return hit.Rule == block.Mode.String() })
+		err, atStake = errStrict, slices.DeleteFunc(atStake, func(list merge.List) bool {
+			return !slices.ContainsFunc(out.Hits, func(hit explain.Hit) bool { return hit.Rule == list.Mode.String() })
 		})
 	}
-	if err != nil {
-		return failed(title, l.blocks, err)
-	}
-	if w := r.misplaced(config); w != (rule.Warning{}) {
-		out.Warnings = append(out.Warnings, noticeOf(w, title))
+	switch {
+	case err != nil && call.State.IsNull():
+		return Outcome{Doubt: err}
+	case err != nil:
+		return r.failed(title, cloudrun.ModesAtStake(atStake), err)
 	}
 	return out
 }
 
-func (r Resource) plan(call PlanCall, config *model.Value, l lists) Outcome {
-	run := r.start(model.Change{Shape: r.typeShape(), State: call.State, Live: call.State, Config: config, Next: call.Planned}, l, record.Load(call.Private).Record)
+func (r Resource) plan(call PlanCall, config *value.Value, lists cloudrun.Lists) (Outcome, error) {
+	prior, change := loadPrivate(call.Private), r.change(call.State, config, call.Planned)
+	run := cloudrun.Start(r.rules(), change, prior.Record)
+	var intent cloudrun.Intent
+	var warnings []Notice
+	var objection *cloudrun.Objection
 	if call.State.IsNull() {
-		run.Create()
-		return outcomeOf(run)
-	}
-	run.Plan()
-	out := outcomeOf(run)
-	for _, w := range run.Warnings() {
-		out.Warnings = append(out.Warnings, noticeOf(w, r.Title(call.State)))
-	}
-	out.Replace = unknownInMapping(run)
-	// Apply is not given the prior private data.
-	if carried := (record.Private{Record: run.Memory.Record(), Unsent: run.Unsent}); !model.Identical(run.State, run.Next) {
-		out.Private = carried.Store(call.PlannedPrivate)
-	}
-	return out
-}
-
-// unknownInMapping returns the labels and annotations of a domain mapping that the
-// rules have made unknown. A mapping has no update, so a change to one replaces it.
-func unknownInMapping(run *rule.Run) []model.Path {
-	if !run.Shape.Mapping {
-		return nil
-	}
-	var paths []model.Path
-	for _, kind := range []string{model.Labels, model.Annotations} {
-		if at := run.ResourceKeys(kind).All; !run.Next.At(at).IsKnown() && run.Upstream.At(at).IsKnown() {
-			paths = append(paths, at)
+		// Terraform plans a replacement as an update, and then as a creation with that plan's private data.
+		intent, objection = run.Create(lists), prior.Intent.IfReplaced
+	} else {
+		var err error
+		if intent, err = run.Plan(lists, call.Config); err != nil {
+			return Outcome{}, err
 		}
+		warnings, objection = run.Warnings(), run.Objection()
 	}
-	return paths
+	out, title := outcomeOf(run), r.Title(call.State, config)
+	if misplaced := run.WarnOfMisplacedList(); misplaced != nil {
+		warnings = append(warnings, *misplaced)
+	}
+	if objection != nil && objection.Stops && !call.WantDrift {
+		out.Stop = &about(title, objection.Notice)[0]
+	} else if objection != nil {
+		warnings = append(warnings, objection.Notice)
+	}
+	out.Warnings, out.Replace = about(title, warnings...), run.Replaces()
+	// Apply is not given the prior private data.
+	if !value.Identical(run.State, run.Next) || intent.IfReplaced != nil {
+		out.Private = private{run.LastWrite.Record(), intent}.store(call.PlannedPrivate)
+	}
+	if call.WantDrift && !call.State.IsNull() {
+		unlisted := cloudrun.Start(r.rules(), change, prior.Record)
+		_, err := unlisted.Plan(cloudrun.Lists{}, call.Config)
+		out.Drift = run.Drift(unlisted.Next)
+		return out, err
+	}
+	return out, nil
 }

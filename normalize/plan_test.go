@@ -31,10 +31,10 @@ func testPlans(t *testing.T, rule string, cases []planCase) {
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
 			s := schemaOf(t, c.schema)
-			value := func(source string) cty.Value {
+			read := func(source string) cty.Value {
 				return must(convert.Convert(s.value(t, framed(c.frame, source)).Cty(s.wire), s.ty))
 			}
-			r, prior, planned, config := s.resourceWith(c.fields), value(c.prior), value(c.planned), value(cmp.Or(c.config, c.planned))
+			r, prior, planned, config := s.resourceWith(c.fields), read(c.prior), read(c.planned), read(cmp.Or(c.config, c.planned))
 			got := r.Plan(prior, config, planned)
 			switch c.want {
 			case shows:
@@ -43,7 +43,7 @@ func testPlans(t *testing.T, rule string, cases []planCase) {
 			case noChange:
 				wantValue(t, fromCty(got.Value), fromCty(prior))
 			default:
-				wantValue(t, fromCty(got.Value), fromCty(value(c.want)))
+				wantValue(t, fromCty(got.Value), fromCty(read(c.want)))
 			}
 			r.Disabled = []string{rule}
 			if !fired(got.Hits, rule) || fired(r.Plan(prior, config, planned).Hits, rule) {

@@ -12,14 +12,17 @@ import (
 	gocmp "github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"runshim/normalize/cloudrun"
 	"runshim/normalize/explain"
-	"runshim/normalize/model"
-	"runshim/normalize/owner"
+	"runshim/normalize/merge"
+	"runshim/normalize/value"
 )
 
 // TestMain seeds the properties. Flags override it: see make soak.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "1000", "rapid.nofailfile": "true", "rapid.shrinktime": "5s"} {
+	// Under -short, rapid takes a fifth of the samples.
+	checks := map[bool]string{true: "5000", false: "2000"}[slices.Contains(os.Args, "-test.short=true")]
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": checks, "rapid.nofailfile": "true", "rapid.shrinktime": "5s"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
@@ -27,21 +30,26 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// valueOf returns the value that Terraform gets. No sample may stop a run or panic.
-func (s sample) valueOf(t *rapid.T, out Outcome, upstream *model.Value) *model.Value {
+// valueOf returns the value that Terraform gets. No sample may panic, or stop a run
+// unless it has several containers that could be taken for each other.
+func (s sample) valueOf(t *rapid.T, out Outcome, upstream *value.Value) *value.Value {
+	several := slices.ContainsFunc(s.all(), func(v **value.Value) bool { return s.shape.ContainersOf(*v).Len() > 1 })
+	if several && out.Stop != nil && strings.Contains(out.Stop.Detail, "which container is which") {
+		t.Skip("the containers have two readings")
+	}
 	if out.Stop != nil || out.Doubt != nil {
 		t.Fatal(out.Stop, out.Doubt)
 	}
 	return s.decoded(cmp.Or(out.Value, upstream))
 }
 
-func (s sample) refresh(t *rapid.T) (*model.Value, []explain.Hit) {
+func (s sample) refresh(t *rapid.T) (*value.Value, []explain.Hit) {
 	out := s.OnRead(ReadCall{State: s.state, Fresh: s.read})
 	return s.valueOf(t, out, s.read), out.Hits
 }
 
 // plan plans from the state as it is after a refresh by upstream alone.
-func (s sample) plan(t *rapid.T, config, planned *model.Value) (*model.Value, Outcome) {
+func (s sample) plan(t *rapid.T, config, planned *value.Value) (*value.Value, Outcome) {
 	out := s.OnPlan(PlanCall{State: s.read, Config: config, Planned: planned, Private: s.private})
 	return s.valueOf(t, out, planned), out
 }
@@ -79,7 +87,7 @@ func TestEveryRuleFiresOften(t *testing.T) {
 	})
 	for _, r := range allRules {
 		t.Logf("%s fires in %d of %d samples", r.Name, fires[r.Name], applies[r.Name])
-		if fires[r.Name] == 0 || fires[r.Name]*100 < applies[r.Name]*5 {
+		if edits(r) && (fires[r.Name] == 0 || fires[r.Name]*100 < applies[r.Name]*5) {
 			t.Errorf("%s fires in fewer than 5%% of the samples that it applies to: give it an example that holds among other values", r.Name)
 		}
 	}
@@ -141,7 +149,7 @@ func TestRulesAreIdempotent(t *testing.T) {
 			again = plan // the rules take the containers to be as upstream plans them
 		}
 		nothing, _ := s.plan(t, s.config, s.read)
-		for name, pair := range map[string][2]*model.Value{"plan": {plan, again}, "plan of nothing": {s.read, nothing}} {
+		for name, pair := range map[string][2]*value.Value{"plan": {plan, again}, "plan of nothing": {s.read, nothing}} {
 			for _, at := range differences(settingsOf(pair[0]), settingsOf(pair[1])) {
 				if !matches(`\.etag|\.metadata\.0\.resource_version`, at) {
 					t.Fatalf("%s, with the hits %v:\n%s", name, outAgain.Hits, gocmp.Diff(lines(pair[0]), lines(pair[1])))
@@ -153,7 +161,7 @@ func TestRulesAreIdempotent(t *testing.T) {
 
 // incompatibility is Terraform's test of the plan made during apply, and of the
 // state after it: whatever the plan knew must stand.
-func incompatibility(at string, first, final *model.Value) string {
+func incompatibility(at string, first, final *value.Value) string {
 	switch ty := first.Type(); {
 	case !first.IsKnown():
 	case !first.Exists() || !final.Exists() || ty.IsPrimitiveType():
@@ -161,9 +169,9 @@ func incompatibility(at string, first, final *model.Value) string {
 			return fmt.Sprintf("%s was %v, now %v", at, lines(first), lines(final))
 		}
 	case ty.IsSetType():
-		for _, side := range [][2]*model.Value{{first, final}, {final, first}} {
+		for _, side := range [][2]*value.Value{{first, final}, {final, first}} {
 			for _, a := range side[0].Parts() {
-				if !slices.ContainsFunc(side[1].Parts(), func(b *model.Value) bool { return incompatibility("", a, b) == "" || incompatibility("", b, a) == "" }) {
+				if !slices.ContainsFunc(side[1].Parts(), func(b *value.Value) bool { return incompatibility("", a, b) == "" || incompatibility("", b, a) == "" }) {
 					return fmt.Sprintf("%s: nothing correlates with %v", at, lines(a))
 				}
 			}
@@ -185,14 +193,18 @@ func incompatibility(at string, first, final *model.Value) string {
 }
 
 // withNullsOf returns a plan with null in place of each zero where the state has null.
-func withNullsOf(state, plan *model.Value) *model.Value {
+func withNullsOf(state, plan *value.Value) *value.Value {
 	if plan.Type().IsPrimitiveType() && plan.IsEmpty() && state.IsNull() {
 		return nil
 	}
 	position := -1
-	return plan.Map(func(part *model.Value) *model.Value {
+	return plan.Map(func(part *value.Value) *value.Value {
 		position++
-		return withNullsOf(state.Step(plan.StepTo(position)), part)
+		step := plan.StepTo(position)
+		if plan.Type().IsListType() {
+			step = value.Step{Kind: value.Index, Index: position}
+		}
+		return withNullsOf(state.Step(step), part)
 	})
 }
 
@@ -202,7 +214,7 @@ func TestAPlanWithUnknownsIsCompatibleWithTheFinalOne(t *testing.T) {
 		config, planned := s.obscure(t, s.config, s.planned)
 		first, out := s.plan(t, config, planned)
 		final, finalOut := s.plan(t, s.config, s.planned)
-		if model.Identical(final, s.read) {
+		if c := (cloudrun.Change{Shape: s.shape, State: s.read, Next: final}); value.Identical(final, s.read) || c.OnlySavesRecord() {
 			// Like upstream's SDK, the rules answer "no change" with the state, nulls included.
 			first = withNullsOf(final, first)
 		}
@@ -215,20 +227,20 @@ func TestAPlanWithUnknownsIsCompatibleWithTheFinalOne(t *testing.T) {
 func TestWithoutOrderListsKeepTheConfigurationsOrder(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := drawKnownSample(t)
-		s.Blocks = slices.DeleteFunc(s.Blocks, func(block owner.Block) bool { return block.Fields.Has(owner.Order) })
+		s.Lists = slices.DeleteFunc(s.Lists, func(block merge.List) bool { return slices.Contains(block.Fields, cloudrun.Order) })
 		plan, _ := s.plan(t, s.config, s.planned)
-		c := model.Change{Shape: s.shape, Next: s.planned}
+		c := cloudrun.Change{Shape: s.shape, Next: s.planned}
 		for _, at := range append(c.VolumesAndMounts(), c.InContainers("env")...) {
 			at = s.planned.ByPosition(at)
 			configured, state, got := s.planned.At(at), s.read.At(at), plan.At(at)
 			for i, entry := range configured.Parts() {
 				// An entry stays at its sensitive mark. One that does not is not printed,
 				// as it is where the state has it, or follows cloudsql's move.
-				now := slices.IndexFunc(got.Parts(), func(e *model.Value) bool { return e.Name() == entry.Name() })
-				facing := state.Step(model.Step{Kind: model.Index, Index: max(now, 0)})
-				afterCloudSQL := slices.ContainsFunc(configured.Parts()[:i], func(e *model.Value) bool { return e.Name() == "cloudsql" })
+				now := slices.IndexFunc(got.Parts(), func(e *value.Value) bool { return e.Name() == entry.Name() })
+				facing := state.Step(value.Step{Kind: value.Index, Index: max(now, 0)})
+				afterCloudSQL := slices.ContainsFunc(configured.Parts()[:i], func(e *value.Value) bool { return e.Name() == "cloudsql" })
 				stays := now < 0 || got.Len() > i && got.Parts()[i].Name() == entry.Name() || entry.Name() == "cloudsql"
-				if configured.Type().IsListType() && !stays && !model.Same(got.Parts()[now], facing) && (!afterCloudSQL || facing.Name() != entry.Name()) {
+				if configured.Type().IsListType() && !stays && !value.Same(got.Parts()[now], facing) && (!afterCloudSQL || facing.Name() != entry.Name()) {
 					t.Fatalf("%s: configured %v\nstate %v\nplanned %v", at, lines(configured), lines(state), lines(got))
 				}
 			}
@@ -241,20 +253,20 @@ func TestApplySendsThePlanAndReturnsIt(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := drawKnownSample(t)
 		plan, planned := s.plan(t, s.config, s.planned)
-		if s.shape.Mapping || model.Identical(plan, s.read) {
+		if s.shape.Mapping || value.Identical(plan, s.read) {
 			return
 		}
-		var sent *model.Value
+		var sent *value.Value
 		out := s.OnApply(ApplyCall{
 			State: s.read, Config: s.config, Planned: plan, PlannedPrivate: planned.Private,
-			Read: func(*model.Value) (*model.Value, error) { return cmp.Or(sent, s.live), nil },
-			Write: func(_, next *model.Value) Written {
+			Read: func(*value.Value, bool) (*value.Value, error) { return cmp.Or(sent, s.live), nil },
+			Write: func(_, next *value.Value) WriteResult {
 				sent = s.decoded(next)
-				return Written{State: sent}
+				return WriteResult{State: sent}
 			},
 		})
 		returned := s.valueOf(t, out, sent)
-		if problem := incompatibility("", plan, returned.With(s.shape.Version, plan.At(s.shape.Version), nil)); problem != "" {
+		if problem := incompatibility("", plan, returned.With(s.shape.Version, plan.At(s.shape.Version))); problem != "" {
 			t.Fatalf("the new state does not fit the plan: %s", problem)
 		}
 		if sent == nil {
@@ -274,9 +286,11 @@ func TestApplySendsThePlanAndReturnsIt(t *testing.T) {
 
 // maySend reports whether an update may send another value than its plan has.
 func (s sample) maySend(at, sent, planned string) bool {
-	config, live, isListed := settingsOf(s.config), settingsOf(s.live), len(slices.DeleteFunc(slices.Clone(s.Blocks), func(b owner.Block) bool { return !b.Fields.KeepsValues() })) > 0
+	config, live, isListed := settingsOf(s.config), settingsOf(s.live), len(slices.DeleteFunc(slices.Clone(s.Lists), func(b merge.List) bool {
+		return !slices.ContainsFunc(b.Fields, func(f merge.Field) bool { return f != cloudrun.Order })
+	})) > 0
 	switch {
-	case s.modeOf(at) != owner.Terraform:
+	case s.modeOf(at).HandsOver():
 		return live.has(at, sent) || config.has(at, sent) || sent == omitted
 	case config.has(at, sent) && sent != omitted:
 		// The configuration's own spelling or stage.

@@ -1,15 +1,14 @@
 package normalize
 
 import (
-	"runshim/normalize/model"
-	"runshim/normalize/record"
-	"runshim/normalize/rule"
+	"runshim/normalize/cloudrun"
+	"runshim/normalize/value"
 )
 
 // A ReadCall is Terraform's request to refresh a resource, with upstream's answer.
 type ReadCall struct {
-	State, Fresh *model.Value
-	// Private is that of upstream's answer, which has kept the record.
+	State, Fresh *value.Value
+	// Private is the private data of upstream's answer, which still holds the record.
 	Private []byte
 }
 
@@ -23,8 +22,8 @@ func (r Resource) OnRead(call ReadCall) Outcome {
 	out, err := recovering(func() (Outcome, error) {
 		run := r.reading(call.State, call.Fresh)
 		out := outcomeOf(run)
-		if last := record.Load(call.Private).Record; last != nil {
-			out.Private = record.Private{Record: r.refreshed(last, run.Next)}.Store(call.Private)
+		if last := loadPrivate(call.Private).Record; last != nil {
+			out.Private = private{Record: run.Refreshed(last, r.setup().Selecting(run.Next))}.store(call.Private)
 		}
 		return out, nil
 	})
@@ -33,21 +32,10 @@ func (r Resource) OnRead(call ReadCall) Outcome {
 }
 
 // reading runs the rules on an object that upstream has read.
-func (r Resource) reading(state, fresh *model.Value) *rule.Run {
-	run := r.start(model.Change{Shape: r.typeShape(), State: state, Live: state, Next: fresh}, lists{}, nil)
+func (r Resource) reading(state, fresh *value.Value) *cloudrun.Run {
+	run := cloudrun.Start(r.rules(), r.change(state, nil, fresh), nil)
 	if state != fresh {
 		run.Read()
 	}
 	return run
-}
-
-// refreshed returns the record after a refresh, or nil if it is of another object.
-// A new list makes no diff and so no apply, which is why it is noted here.
-func (r Resource) refreshed(last *record.Record, object *model.Value) *record.Record {
-	if !last.IsOf(r.typeShape(), object) {
-		return nil
-	}
-	out := last.WithLists(r.listsInFiles(object, object, object).blocks)
-	out.Failed = false
-	return out.Learning(r.typeShape(), object)
 }

@@ -26,10 +26,10 @@ func TestRead(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s := schemaOf(t, c.schema)
-			value := func(source string) cty.Value {
+			read := func(source string) cty.Value {
 				return must(convert.Convert(s.value(t, framed(c.frame, source)).Cty(s.wire), s.ty))
 			}
-			wantValue(t, fromCty(s.resourceWith("image").Read(value(c.prior), value(c.fresh)).Value), fromCty(value(c.want)))
+			wantValue(t, fromCty(s.resourceWith("image").Read(read(c.prior), read(c.fresh)).Value), fromCty(read(c.want)))
 		})
 	}
 }

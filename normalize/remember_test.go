@@ -9,8 +9,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"runshim/normalize/model"
-	"runshim/normalize/record"
+	"runshim/normalize/cloudrun"
+	"runshim/normalize/value"
 )
 
 // A service is a world with one container, whose attributes the tests give.
@@ -24,20 +24,20 @@ func newService(t *testing.T, lists string) service {
 	return service{&world{t: t, schema: s, Resource: s.resourceWith(lists)}, t}
 }
 
-func (s service) with(container string) *model.Value {
+func (s service) with(container string) *value.Value {
 	return s.value(s.t, framed(inContainer, container))
 }
 
 // deploy is someone else's write of one text in the container.
 func (s service) deploy(attr, text string) {
-	s.store(s.object.With(s.shape.Containers().To("0."+attr), model.String(text), nil))
+	s.store(s.object.With(s.shape.Containers().To("0."+attr), value.String(text)))
 }
 
 // fills makes the server give the container's attribute a default.
 func (s service) fills(attr, text string) {
-	s.alter = func(object *model.Value) *model.Value {
+	s.alter = func(object *value.Value) *value.Value {
 		if at := s.shape.Containers().To("0." + attr); object.At(at).IsEmpty() {
-			return object.With(at, model.String(text), nil)
+			return object.With(at, value.String(text))
 		}
 		return object
 	}
@@ -74,9 +74,9 @@ func TestAnotherWriterDuringTheApplyIsNotLearned(t *testing.T) {
 		}
 		p := s.plan(s.with(image2))
 		if when == "read-back" {
-			var written Written
+			var written WriteResult
 			out := s.OnApply(ApplyCall{State: p.state, Config: p.config, Planned: p.planned, PlannedPrivate: p.Private, Read: s.read,
-				Write: func(prior, planned *model.Value) Written {
+				Write: func(prior, planned *value.Value) WriteResult {
 					written = s.write(prior, planned)
 					other()
 					return written
@@ -97,9 +97,9 @@ func TestAWriteThatMayNotHaveHappenedTeachesNothing(t *testing.T) {
 	config := s.value(t, `deletion_protection = true, `+framed(inContainer, image1))
 	p := s.plan(config)
 	out := s.OnApply(ApplyCall{State: p.state, Config: p.config, Planned: p.planned, PlannedPrivate: p.Private, Read: s.read,
-		Write: func(_, _ *model.Value) Written {
+		Write: func(_, _ *value.Value) WriteResult {
 			s.deploy("working_dir", "/theirs")
-			return Written{State: s.object}
+			return WriteResult{State: s.object}
 		}})
 	s.take(out, s.object, nil)
 	if got := s.plan(config).changes(); !slices.Contains(got, ".template.0.containers.0.working_dir") {
@@ -113,7 +113,7 @@ func TestAnObjectMadeAgainHasNoRecord(t *testing.T) {
 	s.uid, s.generation = "another", 0
 	s.deploy("working_dir", "/theirs")
 	s.wantChanges(image1, "working_dir")
-	if record.Load(s.private).Record != nil {
+	if loadPrivate(s.private).Record != nil {
 		t.Error("the record outlives its object")
 	}
 }
@@ -147,8 +147,7 @@ func TestADeployThatOutlivesASavedPlanIsNotLearned(t *testing.T) {
 func TestReadLearnsWhatTheServerBeginsToReturn(t *testing.T) {
 	s := newService(t, "")
 	s.apply(s.with(image1))
-	s.generation--
-	s.deploy("working_dir", "/srv")
+	s.object = s.object.With(s.shape.Containers().To("0.working_dir"), value.String("/srv"))
 	s.wantChanges(image1)
 }
 
@@ -172,6 +171,7 @@ func TestAListThatMadeNoApplyIsMissedToo(t *testing.T) {
 		t.Error("a resource that never had a list gets the warning")
 	}
 	s.Resource = s.resourceWith("image")
+	s.deploy("image", "app:8")
 	s.wantChanges(image1)
 	s.Resource = s.resourceWith("")
 	if !s.wantChanges(image1, "image").says("no longer finds a list") {
@@ -184,8 +184,8 @@ func TestAListThatMadeNoApplyIsMissedToo(t *testing.T) {
 
 func TestARewrittenSettingShowsWithAWarning(t *testing.T) {
 	s := newService(t, "")
-	s.alter = func(object *model.Value) *model.Value {
-		return object.With(s.shape.Containers().To("0.working_dir"), model.String("/srv"), nil)
+	s.alter = func(object *value.Value) *value.Value {
+		return object.With(s.shape.Containers().To("0.working_dir"), value.String("/srv"))
 	}
 	s.apply(s.with(`working_dir = "/mine"`))
 	if p := s.wantChanges(`working_dir = "/mine"`, "working_dir"); !p.says("Applying again will not") || p.says("/mine") {
@@ -269,7 +269,7 @@ func TestDeletingAKeyThatDeployToolsWriteDeletesIt(t *testing.T) {
 	bare := s.value(t, `template = { containers = { image = "app" } }`)
 	s.apply(s.value(t, `client = "me", template = { revision = "r", labels = { commit-sha = "1" }, containers = { name = "app-1", image = "app" } }`))
 	s.apply(bare)
-	if got := differences(settingsOf(s.identified(bare, s.generation)), settingsOf(s.object)); len(got) > 0 {
+	if got := differences(settingsOf(s.identified(bare, 0)), settingsOf(s.shape.Settings(s.object))); len(got) > 0 {
 		t.Errorf("still live: %v", got)
 	}
 }
@@ -307,23 +307,27 @@ func TestWhateverTheServerAddsIsQuietUntilSomeoneChangesIt(t *testing.T) {
 			return
 		}
 		config := s.decoded(asWritten(t, distinct(drawValue(t, s.ty, "", ""))))
-		config = config.With(model.To("autogenerate_revision_name"), nil, nil)
+		config = config.With(value.To("autogenerate_revision_name"), nil)
 		at, added := drawAddition(t, s, config)
 		w := &world{t: t, schema: s, Resource: s.resourceWith("")}
-		w.alter = func(object *model.Value) *model.Value {
+		w.alter = func(object *value.Value) *value.Value {
 			if object.At(at).IsEmpty() {
-				return object.With(at, added, nil)
+				return object.With(at, added)
 			}
 			return object
 		}
 		t.Log(s, at, lines(added))
+		w.uncountedNoOps = chance(t, 30)
 		w.apply(config)
 		w.store(w.object)
+		if matches(`.*(invoker_iam_disabled|iap_enabled|ingress|audiences|default_uri|binary_authorization|service_account|encryption_key|vpc_access).*`, at.String()+fmt.Sprint(settingsOf(added))) {
+			return // TestAccessIsNeverLearned has these
+		}
 		if changes := w.plan(config).changes(); len(changes) > 0 {
 			t.Fatalf("after one apply and a deploy, the plan changes %v", changes)
 		}
 
-		config = config.With(s.shape.Containers().To("0.image"), model.String("app:new"), nil)
+		config = config.With(s.shape.Containers().To("0.image"), value.String("app:new"))
 		if w.apply(config); !w.sent.At(at).IsEmpty() && s.shape.ContainersOf(config).Len() > 0 {
 			t.Fatalf("the update sent %v", lines(w.sent.At(at)))
 		}
@@ -332,10 +336,10 @@ func TestWhateverTheServerAddsIsQuietUntilSomeoneChangesIt(t *testing.T) {
 		}
 
 		edited := rewriteTexts(w.object.At(at))
-		if model.Same(edited, w.object.At(at)) || matches(`client.*|revision|template.metadata.name`, at.Attribute()) || at.Equal(s.shape.Revision) {
+		if value.Same(edited, w.object.At(at)) || matches(`client.*|revision|template.metadata.name`, at.Attribute()) || at.Equal(s.shape.Revision) {
 			return // it has no text to edit, or is a mark that anyone may set
 		}
-		w.store(w.object.With(at, edited, nil))
+		w.store(w.object.With(at, edited))
 		if len(w.plan(config).changes()) == 0 {
 			t.Fatalf("an edit to %v does not show", lines(edited))
 		}
@@ -343,25 +347,25 @@ func TestWhateverTheServerAddsIsQuietUntilSomeoneChangesIt(t *testing.T) {
 }
 
 // drawAddition returns an attribute, block, map key or list entry that a configuration omits, and a value for it.
-func drawAddition(t *rapid.T, s schema, config *model.Value) (model.Path, *model.Value) {
-	var places []model.Path
-	var visit func(at model.Path, v *model.Value, block string)
-	visit = func(at model.Path, v *model.Value, block string) {
+func drawAddition(t *rapid.T, s schema, config *value.Value) (value.Path, *value.Value) {
+	var places []value.Path
+	var visit func(at value.Path, v *value.Value, block string)
+	visit = func(at value.Path, v *value.Value, block string) {
 		for i, part := range v.Parts() {
 			partAt := at.Join(v.StepTo(i))
 			switch name := part.Key(); {
 			case v.IsBlocks():
 				visit(partAt, part, block)
-			case isFixed(block, name) || partAt.IsLocal() || name == "name" || name == "mount_path" || name == "metadata" && part.IsEmpty():
+			case isFixed(block, name) || cloudrun.IsLocal(partAt) || name == "name" || name == "mount_path" || name == "metadata" && part.IsEmpty():
 			case part.Type().IsMapType():
 				// Upstream itself leaves the resource's other keys alone where it splits them.
-				if m, ok := config.MapsOfKey(partAt.Key("added")); !ok || !m.IsSplit() {
+				if !config.CanHave(at.To("effective_" + name)) {
 					places = append(places, partAt.Key("added"))
 				}
 			case name == "env" || name == "volumes":
 				places = append(places, partAt.Entry("added"))
 				visit(partAt, part, name)
-			case part.IsNull() || part.IsBlocks() && part.IsEmpty() && !partAt.IsKeyed():
+			case part.IsNull() || part.IsBlocks() && part.IsEmpty() && name != "containers" && name != "volume_mounts":
 				places = append(places, partAt)
 			case part.IsBlocks():
 				visit(partAt, part, name)
@@ -371,23 +375,23 @@ func drawAddition(t *rapid.T, s schema, config *model.Value) (model.Path, *model
 	visit(nil, config, "")
 	at := places[below(t, len(places))]
 	ty, _ := config.TypeAt(at)
-	value := drawValue(t, ty, "", at.Attribute())
+	added := drawValue(t, ty, "", at.Attribute())
 	switch {
-	case at.Last().Kind == model.Entry:
-		value = value.With(model.To("name"), model.String("added"), nil)
+	case at.Last().Kind == value.Entry:
+		added = added.With(value.To("name"), value.String("added"))
 	case ty.IsListType() || ty.IsSetType():
-		value = value.WithParts([]*model.Value{drawValue(t, ty.ElementType(), "", at.Attribute())})
+		added = added.WithParts([]*value.Value{drawValue(t, ty.ElementType(), "", at.Attribute())})
 	}
-	if value.IsEmpty() {
+	if added.IsEmpty() {
 		t.Skip("the addition is empty")
 	}
-	return s.decoded(config).ByPosition(at.Parent()).Join(at.Last()), value
+	return s.decoded(config).ByPosition(at.Parent()).Join(at.Last()), added
 }
 
 // rewriteTexts changes every text in a value, names aside.
-func rewriteTexts(v *model.Value) *model.Value {
-	if v.Type() == model.String("").Type() && v.Key() != "name" && !v.IsEmpty() {
-		return model.String(v.Text() + "-edited")
+func rewriteTexts(v *value.Value) *value.Value {
+	if v.Type() == value.String("").Type() && v.Key() != "name" && !v.IsEmpty() {
+		return value.String(v.Text() + "-edited")
 	}
 	return v.Map(rewriteTexts)
 }

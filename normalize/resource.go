@@ -4,53 +4,57 @@
 package normalize
 
 import (
+	"slices"
+
 	"github.com/zclconf/go-cty/cty"
 
+	"runshim/normalize/cloudrun"
 	"runshim/normalize/explain"
-	"runshim/normalize/model"
-	"runshim/normalize/owner"
-	"runshim/normalize/record"
-	"runshim/normalize/rule"
-	"runshim/normalize/rules"
+	"runshim/normalize/merge"
+	"runshim/normalize/value"
 )
 
 // A Rule removes one kind of false diff.
-type Rule = rule.Rule
+type Rule = cloudrun.Rule
 
 // allRules is a variable so that tests can put a faulty rule in it.
-var allRules = rules.All()
+var allRules = Rules()
 
 // Rules returns every rule, in the order in which they run.
-func Rules() []Rule { return rules.All() }
+func Rules() []Rule { return cloudrun.Rules() }
 
 // Types returns the resource types that the rules apply to, sorted.
-func Types() []string { return model.Types() }
+func Types() []string { return cloudrun.Types() }
 
-// A Resource is what the rules know of a resource besides its values.
+// A Resource is what the rules know of a resource besides its values. The fields
+// are those of cloudrun.Setup, and two more.
 type Resource struct {
-	// Type is one of Types.
-	Type string
-	// Blocks are the lists of the settings files. Those that select the resource count.
-	Blocks []owner.Block
-	// Ignore is one more ignore list.
-	Ignore   owner.List
+	Type     string
+	Lists    []merge.List
 	Disabled []string
+	Stops    bool
+	Pinned   map[string]cty.Type
 
-	// Outputs are the attributes that only the server sets: see model.ShapeOf.
+	// Ignore holds the fields of one more ignore list.
+	Ignore []merge.Field
+	// Outputs are the attributes that only the server sets: see cloudrun.ShapeOf.
 	Outputs []string
-	// Pinned holds each of Types that the pinned upstream has. An annotation's
-	// attribute paths must fit one of them.
-	Pinned map[string]cty.Type
 }
 
-func (r Resource) typeShape() *model.Shape { return model.ShapeOf(r.Type, r.Outputs) }
+func (r Resource) setup() cloudrun.Setup {
+	if len(r.Ignore) > 0 {
+		r.Lists = append(slices.Clip(r.Lists), merge.List{Mode: merge.Ignore, Fields: r.Ignore})
+	}
+	return cloudrun.Setup{Type: r.Type, Lists: r.Lists, Disabled: r.Disabled, Stops: r.Stops, Pinned: r.Pinned}
+}
 
-// start returns a run of the rules on a change. The record may be nil.
-func (r Resource) start(c model.Change, l lists, last *record.Record) *rule.Run {
-	c = c.Paired()
-	return rule.Start(allRules, rule.Change{
-		Change: c, Owners: owner.Of(c, l.blocks), ListsOpen: l.open, Memory: record.Recall(last, c), Disabled: r.Disabled,
-	})
+// rules returns the rules that are switched on.
+func (r Resource) rules() []Rule {
+	return slices.DeleteFunc(slices.Clone(allRules), func(rule Rule) bool { return slices.Contains(r.Disabled, rule.Name) })
+}
+
+func (r Resource) change(state, config, next *value.Value) cloudrun.Change {
+	return cloudrun.Change{Shape: cloudrun.ShapeOf(r.Type, r.Outputs), State: state, Config: config, Next: next}
 }
 
 // A Result is a value after the rules. With no Hits it is the value before.
@@ -69,7 +73,7 @@ func (r Resource) Read(prior, fresh cty.Value) Result {
 	return resultOf(r.OnRead(ReadCall{State: fromCty(prior), Fresh: fromCty(fresh)}), fresh)
 }
 
-func fromCty(v cty.Value) *model.Value { return model.FromCty(v, v.Type()) }
+func fromCty(v cty.Value) *value.Value { return cloudrun.FromCty(v, v.Type()) }
 
 func resultOf(out Outcome, upstream cty.Value) Result {
 	if out.Value == nil {

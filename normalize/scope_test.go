@@ -8,18 +8,18 @@ import (
 	"slices"
 	"strings"
 
-	"runshim/normalize/model"
-	"runshim/normalize/owner"
+	"runshim/normalize/merge"
+	"runshim/normalize/value"
 )
 
 // settings are what a value means: no empty values, and variables, volumes and
 // mounts by name.
 type settings map[string]string
 
-func settingsOf(v *model.Value) settings {
+func settingsOf(v *value.Value) settings {
 	out := settings{}
-	var walk func(at, name string, v *model.Value)
-	walk = func(at, name string, v *model.Value) {
+	var walk func(at, name string, v *value.Value)
+	walk = func(at, name string, v *value.Value) {
 		switch ty := v.Type(); {
 		case v.IsEmpty():
 		case !v.IsKnown():
@@ -114,7 +114,7 @@ var scopes = []scope{
 	{onMapping + `.*certificate_mode`, omitted, `AUTOMATIC`},
 }
 
-// listed holds the paths that docs/ignore.md gives to each field of the samples.
+// listed holds the paths that docs/lists.md gives to each field of the samples.
 var listed = map[string]string{
 	"image":                    `.*containers\.\d\.(image|base_image_uri|source_code\..*)`,
 	"image.proxy":              `.*containers\.\d\.(image|base_image_uri|source_code\..*)`,
@@ -138,11 +138,11 @@ func matches(pattern, s string) bool {
 }
 
 // modeOf returns the greatest mode of a list that has a path.
-func (s sample) modeOf(at string) owner.Mode {
-	mode := owner.Terraform
-	for _, block := range s.Blocks {
+func (s sample) modeOf(at string) merge.Mode {
+	mode := merge.Unlisted
+	for _, block := range s.Lists {
 		for _, field := range block.Fields {
-			if pattern, ok := listed[field.String()]; ok && matches(pattern, at) {
+			if pattern, ok := listed[string(field)]; ok && matches(pattern, at) {
 				mode = max(mode, block.Mode)
 			}
 		}
@@ -156,7 +156,7 @@ type judge struct {
 	written, stored, state, config settings
 }
 
-func (s sample) judge(state *model.Value) judge {
+func (s sample) judge(state *value.Value) judge {
 	return judge{s, settingsOf(s.written), settingsOf(s.stored), settingsOf(state), settingsOf(s.config)}
 }
 
@@ -169,7 +169,7 @@ func (j judge) allows(at, kept, planned string) bool {
 		return true
 	case !j.state.has(at, kept):
 		return false // every rule keeps what is in the state
-	case j.modeOf(at) != owner.Terraform || j.isLearned(at, kept, planned):
+	case j.modeOf(at).HandsOver() || j.isLearned(at, kept, planned):
 		return true
 	case j.shape.ContainersOf(j.sample.config).Len() > 1 && j.config[at] == omitted:
 		if matches(`.*containers\.\d\.(ports|resources|startup_probe|liveness_probe)\..*`, at) {

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
-	"runshim/normalize/model"
+	"runshim/normalize/value"
 )
 
 // A world is one resource in Terraform's state and on a server, with a stand-in
@@ -18,39 +19,50 @@ type world struct {
 	}
 	schema
 	Resource
-	state   *model.Value
+	state   *value.Value
 	private []byte
 
 	// object is what the server has stored, and sent what the last write sent.
-	object, sent *model.Value
-	generation   int
-	uid          string
-	reads        int
+	object, sent       *value.Value
+	generation, writes int
+	uid                string
+	reads              int
 	// alter is what the server does to each object that it stores.
-	alter func(*model.Value) *model.Value
+	alter func(*value.Value) *value.Value
 	// beforeWrite and afterWrite run once, around Terraform's next write.
 	beforeWrite, afterWrite func()
+	// computes makes upstream plan some omitted attributes from the state.
+	computes bool
 	// refuse fails a write before it lands, and failAfter once it has.
 	refuse, failAfter, unreadable bool
+	// The server may not count an update that changes nothing, or others' writes on a type that has update_time.
+	uncountedNoOps, uncountedWrites bool
 }
 
-// store is a write by anyone.
-func (w *world) store(object *model.Value) {
+// store is a write by someone else.
+func (w *world) store(object *value.Value) {
+	w.storeAs(object, !w.uncountedWrites || !object.CanHave(value.To("update_time")))
+}
+
+func (w *world) storeAs(object *value.Value, counted bool) {
 	if w.alter != nil {
 		object = w.alter(w.decoded(object))
 	}
-	w.generation++
-	w.object = w.decoded(w.identified(object, w.generation).With(w.shape.Metadata.To("uid"), model.String(cmp.Or(w.uid, "u")), nil))
+	if w.writes++; counted {
+		w.generation++
+	}
+	object = object.With(value.To("update_time"), value.String(strconv.Itoa(w.writes)))
+	w.object = w.decoded(w.identified(object, w.generation).With(w.shape.Metadata.To("uid"), value.String(cmp.Or(w.uid, "u"))))
 }
 
-func (w *world) read(state *model.Value) (*model.Value, error) {
+func (w *world) read(state *value.Value, _ bool) (*value.Value, error) {
 	if w.reads++; w.unreadable {
 		return nil, errors.New("Error 503")
 	}
 	return w.decoded(w.asState(w.object, state)), nil
 }
 
-func (w *world) write(prior, planned *model.Value) Written {
+func (w *world) write(prior, planned *value.Value) WriteResult {
 	once := func(f *func()) {
 		if *f != nil {
 			(*f)()
@@ -60,14 +72,20 @@ func (w *world) write(prior, planned *model.Value) Written {
 	once(&w.beforeWrite)
 	w.sent = w.shape.Settings(planned)
 	if !w.refuse {
-		w.store(unknownAsNull(w.sent))
+		stored := unknownAsNull(w.sent)
+		if w.alter != nil {
+			stored = w.alter(w.decoded(stored))
+		}
+		if !w.uncountedNoOps || len(differences(settingsOf(w.shape.Settings(w.object)), settingsOf(stored))) > 0 {
+			w.storeAs(stored, true)
+		}
 	}
 	once(&w.afterWrite)
 	if w.refuse || w.failAfter {
 		// Upstream's SDK puts the failed plan into state.
-		return Written{State: w.decoded(unknownAsNull(planned.With(w.shape.Version, prior.At(w.shape.Version), nil))), Failed: true}
+		return WriteResult{State: w.decoded(unknownAsNull(planned.With(w.shape.Version, prior.At(w.shape.Version)))), Failed: true}
 	}
-	return Written{State: w.decoded(w.asState(w.object, planned))}
+	return WriteResult{State: w.decoded(w.asState(w.object, planned))}
 }
 
 func (w *world) refresh() {
@@ -76,12 +94,12 @@ func (w *world) refresh() {
 	w.take(out, fresh, w.private)
 }
 
-func (w *world) take(out Outcome, value *model.Value, private []byte) {
+func (w *world) take(out Outcome, upstream *value.Value, private []byte) {
 	w.t.Helper()
 	if out.Doubt != nil {
 		w.t.Fatalf("%v", out.Doubt)
 	}
-	if w.state, w.private = w.decoded(cmp.Or(out.Value, value)), private; out.Private != nil {
+	if w.state, w.private = w.decoded(cmp.Or(out.Value, upstream)), private; out.Private != nil {
 		w.private = out.Private
 	}
 }
@@ -89,7 +107,7 @@ func (w *world) take(out Outcome, value *model.Value, private []byte) {
 // A savedPlan is a plan with what it was made from.
 type savedPlan struct {
 	Outcome
-	state, config, planned *model.Value
+	state, config, planned *value.Value
 }
 
 // changes returns the paths that the plan shows, the version aside.
@@ -107,18 +125,18 @@ func (out Outcome) says(text string) bool {
 	return slices.ContainsFunc(out.Warnings, func(n Notice) bool { return strings.Contains(n.Summary+n.Detail, text) })
 }
 
-func (w *world) planWithoutRefresh(config *model.Value) savedPlan {
+func (w *world) planWithoutRefresh(config *value.Value) savedPlan {
 	w.t.Helper()
 	config = w.decoded(w.identified(config, 0))
-	planned := w.decoded(w.upstreamsPlan(w.state, config, false))
+	planned := w.decoded(w.upstreamsPlan(w.state, config, w.computes))
 	out := w.OnPlan(PlanCall{State: w.state, Config: config, Planned: planned, Private: w.private})
-	if out.Stop != nil || out.Doubt != nil {
+	if out.Stop != nil && !w.Stops || out.Doubt != nil {
 		w.t.Fatalf("%v %v", out.Stop, out.Doubt)
 	}
 	return savedPlan{out, w.state, config, w.decoded(cmp.Or(out.Value, planned))}
 }
 
-func (w *world) plan(config *model.Value) savedPlan {
+func (w *world) plan(config *value.Value) savedPlan {
 	w.t.Helper()
 	if w.state != nil {
 		w.refresh()
@@ -131,9 +149,9 @@ func (w *world) applySaved(p savedPlan) Outcome {
 	if p.isEmpty() {
 		return Outcome{}
 	}
-	var written Written
+	var written WriteResult
 	out := w.OnApply(ApplyCall{State: p.state, Config: p.config, Planned: p.planned, PlannedPrivate: p.Private, Read: w.read,
-		Write: func(prior, planned *model.Value) Written {
+		Write: func(prior, planned *value.Value) WriteResult {
 			written = w.write(prior, planned)
 			return written
 		},
@@ -142,7 +160,7 @@ func (w *world) applySaved(p savedPlan) Outcome {
 	return out
 }
 
-func (w *world) apply(config *model.Value) Outcome {
+func (w *world) apply(config *value.Value) Outcome {
 	w.t.Helper()
 	return w.applySaved(w.plan(config))
 }

@@ -3,9 +3,10 @@ package shim
 import (
 	"context"
 	"errors"
+	"time"
 
 	"runshim/normalize"
-	"runshim/normalize/model"
+	"runshim/normalize/value"
 )
 
 // An application is an Apply, with the calls that it makes to upstream.
@@ -30,8 +31,8 @@ func (s *server) apply(ctx context.Context, request frame) (frame, error) {
 		if values, err := c.codec.decode(valueField{c.request, "prior_state"}, valueField{c.request, "config"}, planned); err == nil {
 			a.ApplyCall = normalize.ApplyCall{
 				State: values[0], Config: values[1], Planned: values[2], PlannedPrivate: c.request.bytes("planned_private"),
-				Read:  func(state *model.Value) (*model.Value, error) { return a.read(ctx, state) },
-				Write: func(prior, planned *model.Value) normalize.Written { return a.write(ctx, prior, planned) },
+				Read:  func(state *value.Value, needed bool) (*value.Value, error) { return a.read(ctx, state, needed) },
+				Write: func(prior, planned *value.Value) normalize.WriteResult { return a.write(ctx, prior, planned) },
 			}
 			out = c.rules.OnApply(a.ApplyCall)
 		} else if out = c.unreadable(err); out.Stop == nil {
@@ -56,27 +57,27 @@ func (c *resourceCall) unwritten() message {
 }
 
 // write sends Terraform's request, with each value that is not Terraform's own put in.
-func (a *application) write(ctx context.Context, prior, planned *model.Value) normalize.Written {
+func (a *application) write(ctx context.Context, prior, planned *value.Value) normalize.WriteResult {
 	request, err := a.requestWith(prior, planned)
 	if err != nil {
 		a.reply.addDiagnostic(severityError, "runshim cannot send the change to "+a.rules.Title(a.State, a.Config),
 			"Nothing was written to this resource: "+err.Error()+". This is a bug in runshim. To go ahead as the upstream provider alone would, set RUNSHIM_DISABLE=all.")
-		return normalize.Written{Failed: true}
+		return normalize.WriteResult{Failed: true}
 	}
 	if a.upstream, a.err = a.invoke(ctx, applyChange, request); a.err == nil {
 		a.reply, a.err = newReply(applyChange).decode(a.upstream)
 	}
 	if a.err != nil {
-		return normalize.Written{Failed: true}
+		return normalize.WriteResult{Failed: true}
 	}
-	written := normalize.Written{Private: a.reply.bytes("private"), Failed: a.reply.err() != nil}
+	written := normalize.WriteResult{Private: a.reply.bytes("private"), Failed: a.reply.err() != nil}
 	if values, err := a.codec.decode(valueField{a.reply, "new_state"}); err == nil {
 		written.State = values[0]
 	}
 	return written
 }
 
-func (a *application) requestWith(prior, planned *model.Value) (frame, error) {
+func (a *application) requestWith(prior, planned *value.Value) (frame, error) {
 	if prior == a.State && planned == a.Planned {
 		return a.encoded, nil
 	}
@@ -90,8 +91,17 @@ func (a *application) requestWith(prior, planned *model.Value) (frame, error) {
 	return request.encode()
 }
 
+// patience is how long a read may take that runshim can do without. Upstream would
+// retry it for minutes.
+const patience = 7 * time.Second
+
 // read reads the object through upstream, with upstream's credentials.
-func (a *application) read(ctx context.Context, state *model.Value) (*model.Value, error) {
+func (a *application) read(ctx context.Context, state *value.Value, needed bool) (*value.Value, error) {
+	if !needed {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, patience)
+		defer cancel()
+	}
 	request := newRequest(readResource)
 	request.take("type_name", a.request, "type_name")
 	request.take("provider_meta", a.request, "provider_meta")

@@ -9,7 +9,7 @@ import (
 
 	"runshim/normalize"
 	"runshim/normalize/explain"
-	"runshim/normalize/model"
+	"runshim/normalize/value"
 )
 
 // A hitLog tells the user which rules fired, in the ways that they asked for.
@@ -31,10 +31,21 @@ func newHitLog() *hitLog {
 	}
 }
 
-func idOf(state *model.Value) string { return state.Get("id").Text() }
+func (l *hitLog) wanted() bool { return l.explain || l.report != "" }
 
-func (l *hitLog) hold(r normalize.Resource, state *model.Value, hits []explain.Hit) {
-	if len(hits) > 0 && (l.explain || l.report != "") {
+// A subject is the resource that hits are about. Its id is empty if it is yet to be created.
+type subject struct{ resourceType, name, id string }
+
+func subjectOf(r normalize.Resource, v *value.Value) subject {
+	return subject{r.Type, v.Name(), idOf(v)}
+}
+
+func (s subject) title() string { return strings.TrimSpace(s.resourceType + " " + s.name) }
+
+func idOf(state *value.Value) string { return state.Get("id").Text() }
+
+func (l *hitLog) hold(r normalize.Resource, state *value.Value, hits []explain.Hit) {
+	if len(hits) > 0 && l.wanted() {
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		l.held[[2]string{r.Type, idOf(state)}] = hits
@@ -42,7 +53,7 @@ func (l *hitLog) hold(r normalize.Resource, state *model.Value, hits []explain.H
 }
 
 // planned tells of the hits of a resource's Read and Plan.
-func (l *hitLog) planned(r normalize.Resource, state, config *model.Value, hits []explain.Hit) []normalize.Notice {
+func (l *hitLog) planned(r normalize.Resource, state, config *value.Value, hits []explain.Hit) []normalize.Notice {
 	key := [2]string{r.Type, idOf(state)}
 	l.mu.Lock()
 	hits = append(l.held[key], hits...)
@@ -52,9 +63,14 @@ func (l *hitLog) planned(r normalize.Resource, state, config *model.Value, hits 
 	if state.IsNull() {
 		state = config
 	}
-	notices := l.explained(r, state, hits)
+	return l.tell(subjectOf(r, state), hits)
+}
+
+// tell writes the hits of a plan to the report, and returns the warnings.
+func (l *hitLog) tell(about subject, hits []explain.Hit) []normalize.Notice {
+	notices := l.warnings(about, hits)
 	if l.report != "" && len(hits) > 0 {
-		if err := appendReport(l.report, r.Type, state, hits); err != nil {
+		if err := appendReport(l.report, about, hits); err != nil {
 			notices = append(notices, normalize.Notice{
 				Summary: "runshim cannot write its report",
 				Detail:  fmt.Sprintf("%s. Set RUNSHIM_REPORT to a file in a folder that exists and can be written. The plan is not affected.", err),
@@ -64,12 +80,17 @@ func (l *hitLog) planned(r normalize.Resource, state, config *model.Value, hits 
 	return notices
 }
 
-// explained returns the resource's warning, if one is wanted. The id tells one
+// explained tells of the hits of an Apply, which go into no report.
+func (l *hitLog) explained(r normalize.Resource, state *value.Value, hits []explain.Hit) []normalize.Notice {
+	return l.warnings(subjectOf(r, state), hits)
+}
+
+// warnings returns the resource's warning, if one is wanted. The id tells one
 // name in two regions apart; Terraform prints it anyway.
-func (l *hitLog) explained(r normalize.Resource, state *model.Value, hits []explain.Hit) []normalize.Notice {
+func (l *hitLog) warnings(about subject, hits []explain.Hit) []normalize.Notice {
 	if !l.explain || len(hits) == 0 {
 		return nil
 	}
-	summary, detail := explain.Warning(fmt.Sprintf("%s (%s)", r.Title(state), idOf(state)), hits)
+	summary, detail := explain.Warning(fmt.Sprintf("%s (%s)", about.title(), about.id), hits)
 	return []normalize.Notice{{Summary: summary, Detail: detail}}
 }

@@ -25,12 +25,9 @@ const (
 
 func TestBytesPassWhereNoRuleApplies(t *testing.T) {
 	tf := launch(t, "")
-	tf.wantUntouched(getSchema, newRequest(getSchema))
 	tf.wantUntouched(configure, newRequest(configure))
 
-	bucket := tf.planRequest(deployed, configured)
-	bucket.m.Set(bucket.field("type_name"), protoreflect.ValueOfString(bucketType))
-	tf.wantUntouched(planChange, bucket)
+	tf.wantUntouched(planChange, ofType(bucketType, tf.planRequest(deployed, configured)))
 
 	changed := `"description": "new", ` + configured
 	tf.write("live", tf.packed(changed))

@@ -1,6 +1,7 @@
 package shim
 
 import (
+	"bytes"
 	"context"
 	"os"
 	"path/filepath"
@@ -15,8 +16,8 @@ import (
 	"runshim/internal/settings"
 )
 
-// providerConfig has each kind of value that must pass beside the guard.
-func providerConfig(endpoint cty.Value) cty.Value {
+// upstreamConfig has each kind of value that must pass beside the guard.
+func upstreamConfig(endpoint cty.Value) cty.Value {
 	return cty.ObjectVal(map[string]cty.Value{
 		"ml_engine_custom_endpoint": endpoint,
 		"project":                   cty.UnknownVal(cty.String).RefineNotNull(),
@@ -28,7 +29,7 @@ func providerConfig(endpoint cty.Value) cty.Value {
 }
 
 func configRequest(call string, endpoint string) message {
-	request, config := newRequest(call), providerConfig(cty.StringVal(endpoint))
+	request, config := newRequest(call), upstreamConfig(cty.StringVal(endpoint))
 	request.setMsgpack("config", must(msgpack.Marshal(config, config.Type())))
 	return request
 }
@@ -51,7 +52,7 @@ func TestUpstreamNeverSeesTheGuard(t *testing.T) {
 		}
 		for _, call := range []string{validateProvider, configure} {
 			reply := tf.call(call, configRequest(call, settings.GuardSentence))
-			want := providerConfig(cty.NullVal(cty.String))
+			want := upstreamConfig(cty.NullVal(cty.String))
 			arrived := must(newRequest(call).decode(tf.file(call + ".request")))
 			if got, err := msgpack.Unmarshal(arrived.child("config").bytes("msgpack"), want.Type()); err != nil || !got.RawEquals(want) {
 				t.Errorf("%s with %q disabled: upstream got %#v, %v", call, disable, got, err)
@@ -67,7 +68,10 @@ func TestUpstreamNeverSeesTheGuard(t *testing.T) {
 func TestAConfigurationWithoutTheGuardPassesUntouched(t *testing.T) {
 	tf := launch(t, "")
 	for _, call := range []string{validateProvider, configure} {
-		tf.wantUntouched(call, configRequest(call, "http://127.0.0.1/v1/"))
+		request := must(configRequest(call, "http://127.0.0.1/v1/").encode())
+		if tf.raw(call, request); !bytes.Equal(tf.file(call+".request"), request) {
+			t.Errorf("%s was altered", call)
+		}
 	}
 }
 

@@ -17,7 +17,6 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 	"github.com/zclconf/go-cty/cty/msgpack"
 	"google.golang.org/grpc"
-	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"runshim/internal/upstream"
 )
@@ -144,8 +143,7 @@ func (tf *terraform) packed(attrs string) []byte {
 }
 
 func (tf *terraform) request(call string, values map[fieldName]string) message {
-	request := newRequest(call)
-	request.m.Set(request.field("type_name"), protoreflect.ValueOfString(serviceType))
+	request := ofType(serviceType, newRequest(call))
 	for name, attrs := range values {
 		request.setMsgpack(name, tf.packed(attrs))
 	}

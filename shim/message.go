@@ -90,6 +90,20 @@ func (m message) setNumber(name fieldName, n int) {
 	m.m.Set(m.field(name), protoreflect.ValueOfInt64(int64(n)))
 }
 
+// An enumValue is the name of one of an enum's values.
+type enumValue = protoreflect.Name
+
+func (m message) setEnum(name fieldName, value enumValue) {
+	m.m.Set(m.field(name), protoreflect.ValueOfEnum(m.field(name).Enum().Values().ByName(value).Number()))
+}
+
+func (m message) clear(name fieldName) { m.m.Clear(m.field(name)) }
+
+// mutable returns a child to edit, and makes it if it is not set.
+func (m message) mutable(name fieldName) message {
+	return message{m.m.Mutable(m.field(name)).Message()}
+}
+
 // add appends a message to a list, and returns it.
 func (m message) add(list fieldName) message {
 	return message{m.m.Mutable(m.field(list)).List().AppendMutable().Message()}
@@ -97,24 +111,25 @@ func (m message) add(list fieldName) message {
 
 // setMsgpack replaces the content of a DynamicValue field.
 func (m message) setMsgpack(name fieldName, data []byte) {
-	value := message{m.m.Mutable(m.field(name)).Message()}
-	value.m.Clear(value.field("json"))
+	value := m.mutable(name)
+	value.clear("json")
 	value.setBytes("msgpack", data)
 }
 
 // A severity is the name of a diagnostic's.
-type severity = protoreflect.Name
+type severity = enumValue
 
 const (
 	severityError   severity = "ERROR"
 	severityWarning severity = "WARNING"
 )
 
-func (m message) addDiagnostic(level severity, summary, detail string) {
+func (m message) addDiagnostic(level severity, summary, detail string) message {
 	d := m.add("diagnostics")
-	d.m.Set(d.field("severity"), protoreflect.ValueOfEnum(d.field("severity").Enum().Values().ByName(level).Number()))
+	d.setEnum("severity", level)
 	d.setText("summary", summary)
 	d.setText("detail", detail)
+	return d
 }
 
 // err returns the message's error diagnostics.
@@ -145,7 +160,7 @@ func failure(call, summary, detail string) (frame, bool) {
 
 // scan yields each occurrence of a string, bytes or message field in an encoded
 // message of m's type, and decodes nothing else: a schema has megabytes, of
-// which runshim needs five resources.
+// which runshim needs a few resources.
 func (m message) scan(f frame, name fieldName) iter.Seq[frame] {
 	return scanField(f, m.field(name).Number())
 }

@@ -6,9 +6,37 @@ import (
 	"runshim/normalize"
 )
 
-// plan leaves upstream's requires_replace in place: Terraform drops the paths in
-// it whose value does not change.
+// plan lets no error of runshim's stop a destruction. Terraform begins one with an
+// ordinary plan, of which it keeps only the refreshed state.
 func (s *server) plan(ctx context.Context, request frame) (frame, error) {
+	encoded, err := s.planByType(ctx, request)
+	if err == nil && hasError(planChange, encoded) && destroying() {
+		return s.invoke(ctx, planChange, request)
+	}
+	return encoded, err
+}
+
+// hasError decodes a reply only if it has a diagnostic.
+func hasError(call string, encoded frame) bool {
+	if last(newReply(call).scan(encoded, "diagnostics")) == nil {
+		return false
+	}
+	reply, err := newReply(call).decode(encoded)
+	return err == nil && reply.err() != nil
+}
+
+// planByType leaves upstream's requires_replace in place: Terraform drops the paths
+// in it whose value does not change.
+func (s *server) planByType(ctx context.Context, request frame) (frame, error) {
+	if c := s.configured.Load(); c != nil {
+		if ty, listed := c.otherTypes[typeOf(planChange, request)]; listed {
+			return s.planIgnoring(ctx, ty, request)
+		}
+	}
+	return s.planCloudRun(ctx, request)
+}
+
+func (s *server) planCloudRun(ctx context.Context, request frame) (frame, error) {
 	return s.onCloudRun(ctx, planChange, request, func(c *resourceCall) (frame, error) {
 		upstream, err := s.invoke(ctx, planChange, request)
 		if err != nil {
@@ -30,9 +58,14 @@ func (s *server) plan(ctx context.Context, request frame) (frame, error) {
 		call := normalize.PlanCall{
 			State: values[0], Planned: values[1], Config: values[2], Written: s.written.take(c, values[2]),
 			Private: c.request.bytes("prior_private"), PlannedPrivate: reply.bytes("planned_private"),
-			Strict: !reply.flag("legacy_type_system"),
+			Strict: !reply.flag("legacy_type_system"), WantDrift: wantsDrift(),
 		}
 		out := c.rules.OnPlan(call)
+		if call.WantDrift && out.Doubt == nil && out.Stop == nil {
+			if err := reportDrift(c.rules.Type, call.State, out.Drift); err != nil {
+				out.Stop = &normalize.Notice{Summary: driftFailure, Detail: err.Error()}
+			}
+		}
 		out.Warnings = append(out.Warnings, s.hits.planned(c.rules, call.State, call.Config, out.Hits)...)
 		return c.answer(upstream, reply, fields, out)
 	})

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"runshim/normalize/explain"
-	"runshim/normalize/model"
 )
 
 // A reportLine is one line of the file that RUNSHIM_REPORT names.
@@ -23,8 +22,8 @@ type reportLine struct {
 
 // appendReport makes one write to a file that is open for appending, so the lines
 // of parallel providers do not mix.
-func appendReport(path, resourceType string, resource *model.Value, hits []explain.Hit) error {
-	line := reportLine{"1.0", resourceType, resource.Name(), idOf(resource), map[string][]string{}}
+func appendReport(path string, about subject, hits []explain.Hit) error {
+	line := reportLine{"1.0", about.resourceType, about.name, about.id, map[string][]string{}}
 	for _, hit := range hits {
 		if !slices.Contains(line.Rules[hit.Rule], hit.Path) {
 			line.Rules[hit.Rule] = append(line.Rules[hit.Rule], hit.Path)

@@ -8,7 +8,7 @@ import (
 
 	"runshim/normalize"
 	"runshim/normalize/explain"
-	"runshim/normalize/model"
+	"runshim/normalize/value"
 )
 
 // A resourceCall is a Plan, Read or Apply of a Cloud Run resource.
@@ -20,19 +20,18 @@ type resourceCall struct {
 	codec   codec
 }
 
-// cloudRunType returns the resource type of a request, or "" if the rules do not know it.
-func cloudRunType(call string, request frame) string {
-	if name := string(last(newRequest(call).scan(request, "type_name"))); slices.Contains(normalize.Types(), name) {
-		return name
-	}
-	return ""
+// typeOf returns the resource type of a request, without decoding its values.
+func typeOf(call string, request frame) string {
+	return string(last(newRequest(call).scan(request, "type_name")))
 }
+
+func isCloudRun(resourceType string) bool { return slices.Contains(normalize.Types(), resourceType) }
 
 // onCloudRun hands a call to the handler if the rules may apply to it, and
 // otherwise forwards it.
 func (s *server) onCloudRun(ctx context.Context, call string, request frame, handler func(*resourceCall) (frame, error)) (frame, error) {
-	typeName := cloudRunType(call, request)
-	if typeName == "" {
+	typeName := typeOf(call, request)
+	if !isCloudRun(typeName) {
 		return s.invoke(ctx, call, request)
 	}
 	file, err := s.settings()
@@ -44,7 +43,7 @@ func (s *server) onCloudRun(ctx context.Context, call string, request frame, han
 		return s.invoke(ctx, call, request)
 	}
 	codec := s.codecOf(ctx, typeName)
-	rules := normalize.Resource{Type: typeName, Blocks: file.Blocks, Disabled: file.Disabled, Outputs: codec.outputs, Pinned: codec.pinned}
+	rules := normalize.Resource{Type: typeName, Lists: file.Blocks, Disabled: file.Disabled, Stops: file.HasBlock, Outputs: codec.outputs, Pinned: codec.pinned}
 	return handler(&resourceCall{server: s, name: call, request: decoded, rules: rules, codec: codec})
 }
 
@@ -71,13 +70,13 @@ func (c *resourceCall) edit(reply message, fields answerFields, out normalize.Ou
 		reply.setBytes(fields.private, out.Private)
 	}
 	for _, at := range out.Replace {
-		addPath(reply, "requires_replace", at)
+		setPath(reply.add("requires_replace"), at)
 	}
 	for _, w := range out.Warnings {
-		reply.addDiagnostic(severityWarning, w.Summary, w.Detail)
+		addNotice(reply, severityWarning, w)
 	}
 	if out.Stop != nil {
-		reply.addDiagnostic(severityError, out.Stop.Summary, out.Stop.Detail)
+		addNotice(reply, severityError, *out.Stop)
 	}
 	return out.Value != nil || newPrivate || len(out.Warnings) > 0 || out.Stop != nil, nil
 }
@@ -106,11 +105,18 @@ func (c *resourceCall) answer(upstream frame, reply message, fields answerFields
 	return reply.encode()
 }
 
-// addPath appends to a list of attribute paths. The path has no keys.
-func addPath(m message, list fieldName, at model.Path) {
-	path := m.add(list)
+// addNotice adds a diagnostic. Terraform prints the line of the attribute that it names.
+func addNotice(reply message, level severity, n normalize.Notice) {
+	diagnostic := reply.addDiagnostic(level, n.Summary, n.Detail)
+	if n.At != nil {
+		setPath(diagnostic.mutable("attribute"), n.At)
+	}
+}
+
+// setPath fills an attribute path. The given one has no keys.
+func setPath(path message, at value.Path) {
 	for _, step := range at {
-		if step.Kind == model.Attr {
+		if step.Kind == value.Attr {
 			path.add("steps").setText("attribute_name", step.Name)
 		} else {
 			path.add("steps").setNumber("element_key_int", step.Index)

@@ -2,6 +2,8 @@ package shim
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"sync"
 )
 
@@ -10,15 +12,37 @@ type schemas struct {
 	mu sync.Mutex
 	// reply is the latest GetSchema reply.
 	reply frame
-	types resourceTypes
+	// cloudRun is nil until a call has needed those types.
+	cloudRun resourceTypes
 
 	storing sync.WaitGroup
 }
 
+// getSchema answers with upstream's schema and the runshim block. The cache holds upstream's alone.
 func (s *server) getSchema(ctx context.Context, request frame) (frame, error) {
 	s.schema.mu.Lock()
 	defer s.schema.mu.Unlock()
-	return s.fetchSchema(ctx, request)
+	reply, err := s.fetchSchema(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	block, err := blockSchema()
+	return slices.Concat(reply, block), err
+}
+
+// upstreamSchema returns upstream's GetSchema reply. The process that plans is
+// never asked for its schema, so it may have to fetch it.
+func (s *server) upstreamSchema(ctx context.Context) (frame, error) {
+	s.schema.mu.Lock()
+	defer s.schema.mu.Unlock()
+	if s.schema.reply != nil {
+		return s.schema.reply, nil
+	}
+	reply, err := s.fetchSchema(ctx, nil)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read upstream's schema: %w", err)
+	}
+	return reply, nil
 }
 
 func (s *server) fetchSchema(ctx context.Context, request frame) (frame, error) {

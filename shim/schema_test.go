@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -26,8 +27,8 @@ func TestSchemaCache(t *testing.T) {
 		t.Fatalf("asked %v, then %v; the same reply: %v", asked, askedAgain, bytes.Equal(first, second))
 	}
 	entries := must(filepath.Glob(filepath.Join(cache, "*", "*")))
-	if len(entries) != 1 || !bytes.Equal(must(os.ReadFile(entries[0]))[8:], first) {
-		t.Fatalf("the cache should hold a checksum and the schema alone: %v", entries)
+	if len(entries) != 1 || !bytes.Equal(slices.Concat(must(os.ReadFile(entries[0]))[8:], must(blockSchema())), first) {
+		t.Fatalf("the cache should hold a checksum and upstream's schema alone: %v", entries)
 	}
 
 	if err := os.Truncate(entries[0], 40); err != nil {

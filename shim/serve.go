@@ -1,6 +1,6 @@
 // Package shim is the provider that Terraform launches: a protocol 5 server
-// that forwards every call to upstream, and passes Plan, Read and Apply of
-// Cloud Run resources through the rules.
+// that forwards every call to upstream, passes Plan, Read and Apply of Cloud Run
+// resources through the rules, and applies ignore lists to the plans of other types.
 package shim
 
 import (
@@ -9,6 +9,7 @@ import (
 	"os"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/go-hclog"
@@ -45,10 +46,13 @@ func Serve(argv0 string) {
 type server struct {
 	log      hclog.Logger
 	upstream func() (*child, error)
-	settings func() (settings.Settings, error)
-	schema   schemas
-	written  writtenConfigs
-	hits     *hitLog
+	// fileSettings reads the settings files and the environment, once.
+	fileSettings func() (settings.Settings, error)
+	// configured is nil until Terraform has configured the provider.
+	configured atomic.Pointer[configuration]
+	schema     schemas
+	written    writtenConfigs
+	hits       *hitLog
 }
 
 // A child is upstream's process with its cache.
@@ -59,9 +63,9 @@ type child struct {
 
 func newServer(argv0 string, stderr io.Writer, timeout time.Duration) *server {
 	s := &server{
-		log:      hclog.New(&hclog.LoggerOptions{Name: "runshim", Level: hclog.Debug, Output: stderr, JSONFormat: true}),
-		hits:     newHitLog(),
-		settings: sync.OnceValues(func() (settings.Settings, error) { return settings.Load(".") }),
+		log:          hclog.New(&hclog.LoggerOptions{Name: "runshim", Level: hclog.Debug, Output: stderr, JSONFormat: true}),
+		hits:         newHitLog(),
+		fileSettings: sync.OnceValues(func() (settings.Settings, error) { return settings.Load(".") }),
 	}
 	s.upstream = sync.OnceValues(func() (*child, error) {
 		binary, err := locate.Upstream(".", argv0)
@@ -74,7 +78,7 @@ func newServer(argv0 string, stderr io.Writer, timeout time.Duration) *server {
 		if os.Getenv(locate.ProviderOf(argv0).Variable()) == "" {
 			cache.RememberKey()
 		}
-		return &child{upstream.Prepare(binary, stderr, timeout), cache}, nil
+		return &child{upstream.Prepare(binary, os.Environ(), stderr, timeout), cache}, nil
 	})
 	return s
 }

@@ -1,6 +1,7 @@
 package shim
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"math"
@@ -38,16 +39,17 @@ const (
 type quirk string
 
 const (
-	hangs       quirk = "hangs"
-	exits       quirk = "exits"
-	speaks6     quirk = "speaks protocol 6"
-	crashes     quirk = "crashes in Plan"
-	strict      quirk = "sets no legacy flag"
-	oddLabels   quirk = "has labels that are a list"
-	staleSchema quirk = "has a schema that its values do not fit"
-	needsSchema quirk = "must be asked for its schema"
-	ownSocket   quirk = "ignores the socket folder"
-	slowApply   quirk = "applies until stopped"
+	hangs          quirk = "hangs"
+	exits          quirk = "exits"
+	speaks6        quirk = "speaks protocol 6"
+	crashes        quirk = "crashes in Plan"
+	strict         quirk = "sets no legacy flag"
+	oddLabels      quirk = "has labels that are a list"
+	staleSchema    quirk = "has a schema that its values do not fit"
+	needsSchema    quirk = "must be asked for its schema"
+	ownSocket      quirk = "ignores the socket folder"
+	slowApply      quirk = "applies until stopped"
+	refusesChanges quirk = "plans no change, and quotes the request"
 )
 
 func has(q quirk) bool { return os.Getenv("STANDIN_QUIRK") == string(q) }
@@ -166,7 +168,11 @@ func (s *standIn) GetMetadata(context.Context, *tfprotov5.GetMetadataRequest) (*
 }
 
 func (s *standIn) GetProviderSchema(context.Context, *tfprotov5.GetProviderSchemaRequest) (*tfprotov5.GetProviderSchemaResponse, error) {
-	return &tfprotov5.GetProviderSchemaResponse{ResourceSchemas: map[string]*tfprotov5.Schema{s.resource: standInSchema(quirk(os.Getenv("STANDIN_QUIRK")))}}, nil
+	project := &tfprotov5.SchemaAttribute{Name: "project", Type: tftypes.String, Optional: true}
+	return &tfprotov5.GetProviderSchemaResponse{
+		Provider:        &tfprotov5.Schema{Block: &tfprotov5.SchemaBlock{Attributes: []*tfprotov5.SchemaAttribute{project}}},
+		ResourceSchemas: map[string]*tfprotov5.Schema{s.resource: standInSchema(quirk(os.Getenv("STANDIN_QUIRK")))},
+	}, nil
 }
 
 func (s *standIn) ValidateResourceTypeConfig(context.Context, *tfprotov5.ValidateResourceTypeConfigRequest) (*tfprotov5.ValidateResourceTypeConfigResponse, error) {
@@ -192,6 +198,10 @@ func (s *standIn) ReadResource(context.Context, *tfprotov5.ReadResourceRequest) 
 func (s *standIn) PlanResourceChange(_ context.Context, r *tfprotov5.PlanResourceChangeRequest) (*tfprotov5.PlanResourceChangeResponse, error) {
 	if has(crashes) {
 		panic("the stand-in's own bug")
+	}
+	if has(refusesChanges) && !bytes.Equal(r.PriorState.MsgPack, r.ProposedNewState.MsgPack) {
+		refusal := &tfprotov5.Diagnostic{Severity: tfprotov5.DiagnosticSeverityError, Summary: fmt.Sprintf("%q", r.Config.MsgPack)}
+		return &tfprotov5.PlanResourceChangeResponse{Diagnostics: []*tfprotov5.Diagnostic{refusal}}, nil
 	}
 	//nolint:staticcheck // The flag is deprecated for new providers, and upstream sets it.
 	return &tfprotov5.PlanResourceChangeResponse{PlannedState: r.ProposedNewState, PlannedPrivate: r.PriorPrivate, UnsafeToUseLegacyTypeSystem: !has(strict)}, nil

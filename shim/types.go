@@ -9,18 +9,21 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"runshim/normalize"
-	"runshim/normalize/model"
+	"runshim/normalize/ignorechanges"
+	"runshim/normalize/value"
 )
 
 // A resourceType is what runshim needs of a resource's schema.
 type resourceType struct {
-	// wire is the type that values are decoded as: see model.SetsAsLists.
+	// wire is the type that values are decoded as: see value.SetsAsLists.
 	schema, wire cty.Type
-	// outputs are the attributes that only the server sets, with dots between blocks.
+	// attributes holds each by its name, with dots between blocks.
+	attributes map[string]ignorechanges.Attribute
+	// outputs are the names of those that only the server sets.
 	outputs []string
 }
 
-// resourceTypes holds the Cloud Run types that an upstream has, by name.
+// resourceTypes holds some of the types that an upstream has, by name.
 type resourceTypes map[string]resourceType
 
 func (types resourceTypes) ctyTypes() map[string]cty.Type {
@@ -31,42 +34,38 @@ func (types resourceTypes) ctyTypes() map[string]cty.Type {
 	return out
 }
 
-// cloudRunSchema returns upstream's types. The process that plans is never asked
-// for its schema, so it may have to fetch it.
+// cloudRunSchema returns those of Cloud Run's types that upstream has.
 func (s *server) cloudRunSchema(ctx context.Context) (resourceTypes, error) {
+	reply, err := s.upstreamSchema(ctx)
+	if err != nil {
+		return nil, err
+	}
 	s.schema.mu.Lock()
 	defer s.schema.mu.Unlock()
-	if s.schema.types != nil {
-		return s.schema.types, nil
+	if s.schema.cloudRun == nil {
+		s.schema.cloudRun, err = typesInSchema(reply, normalize.Types())
 	}
-	var err error
-	if s.schema.reply == nil {
-		_, err = s.fetchSchema(ctx, nil)
-	}
-	if err == nil {
-		s.schema.types, err = typesInSchema(s.schema.reply)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot read upstream's schema: %w", err)
-	}
-	return s.schema.types, nil
+	return s.schema.cloudRun, err
 }
 
-func typesInSchema(reply frame) (resourceTypes, error) {
-	types, wanted := resourceTypes{}, normalize.Types()
+// typesInSchema decodes the wanted types that a GetSchema reply has, and no others.
+func typesInSchema(reply frame, wanted []string) (resourceTypes, error) {
+	types := resourceTypes{}
 	for name, encoded := range newReply(getSchema).scanMap(reply, "resource_schemas") {
 		if !slices.Contains(wanted, name) {
 			continue
 		}
 		schema, err := newMessage("tfplugin5.Schema").decode(encoded)
-		if err != nil {
-			return nil, err
+		var ty cty.Type
+		if err == nil {
+			ty, err = blockType(schema.child("block"))
 		}
-		ty, err := blockType(schema.child("block"))
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("cannot read upstream's schema of %s: %w", name, err)
 		}
-		types[name] = resourceType{ty, model.SetsAsLists(ty), outputsOf(schema.child("block"), "")}
+		found := resourceType{schema: ty, wire: value.SetsAsLists(ty), attributes: map[string]ignorechanges.Attribute{}}
+		found.addAttributes(schema.child("block"), "")
+		types[name] = found
 	}
 	return types, nil
 }
@@ -98,15 +97,15 @@ func blockType(block message) (cty.Type, error) {
 	return cty.Object(attrs), nil
 }
 
-func outputsOf(block message, prefix string) []string {
-	var outputs []string
+func (t *resourceType) addAttributes(block message, prefix string) {
 	for _, attr := range block.children("attributes") {
-		if attr.flag("computed") && !attr.flag("optional") {
-			outputs = append(outputs, prefix+attr.text("name"))
+		name := prefix + attr.text("name")
+		t.attributes[name] = ignorechanges.Attribute{Optional: attr.flag("optional"), Computed: attr.flag("computed"), WriteOnly: attr.flag("write_only")}
+		if t.attributes[name].IsOutput() {
+			t.outputs = append(t.outputs, name)
 		}
 	}
 	for _, nested := range block.children("block_types") {
-		outputs = append(outputs, outputsOf(nested.child("block"), prefix+nested.text("type_name")+".")...)
+		t.addAttributes(nested.child("block"), prefix+nested.text("type_name")+".")
 	}
-	return outputs
 }

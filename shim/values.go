@@ -9,7 +9,8 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 	"github.com/zclconf/go-cty/cty/msgpack"
 
-	"runshim/normalize/model"
+	"runshim/normalize/cloudrun"
+	"runshim/normalize/value"
 )
 
 // A valueField is a DynamicValue in a message.
@@ -50,35 +51,35 @@ func (s *server) codecOf(ctx context.Context, name string) codec {
 }
 
 // decode returns the fields' values in order. Fields of equal bytes share one.
-func (c codec) decode(fields ...valueField) ([]*model.Value, error) {
+func (c codec) decode(fields ...valueField) ([]*value.Value, error) {
 	if c.err != nil {
 		return nil, c.err
 	}
-	values := make([]*model.Value, len(fields))
+	values := make([]*value.Value, len(fields))
 	for i, field := range fields {
 		if i > 0 && sameBytes(fields[i-1], field) {
 			values[i] = values[i-1]
 			continue
 		}
-		var value cty.Value
+		var decoded cty.Value
 		var err error
 		switch {
 		case field.isNull():
-			value = cty.NullVal(c.wire)
+			decoded = cty.NullVal(c.wire)
 		case len(field.msgpack()) == 0:
-			value, err = ctyjson.Unmarshal(field.in.child(field.name).bytes("json"), c.wire)
+			decoded, err = ctyjson.Unmarshal(field.in.child(field.name).bytes("json"), c.wire)
 		default:
-			value, err = msgpack.Unmarshal(field.msgpack(), c.wire)
+			decoded, err = msgpack.Unmarshal(field.msgpack(), c.wire)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s does not fit upstream's schema", field.name)
 		}
-		values[i] = model.FromCty(value, c.schema)
+		values[i] = cloudrun.FromCty(decoded, c.schema)
 	}
 	return values, nil
 }
 
-func (c codec) encode(field valueField, value *model.Value) (err error) {
+func (c codec) encode(field valueField, v *value.Value) (err error) {
 	misfit := fmt.Errorf("the rules made a %s that does not fit upstream's schema", field.name)
 	defer func() {
 		// cty panics on a list whose entries differ in type.
@@ -86,7 +87,7 @@ func (c codec) encode(field valueField, value *model.Value) (err error) {
 			err = misfit
 		}
 	}()
-	data, err := msgpack.Marshal(value.Cty(c.wire), c.wire)
+	data, err := msgpack.Marshal(v.Cty(c.wire), c.wire)
 	if err != nil {
 		return misfit
 	}
@@ -96,14 +97,14 @@ func (c codec) encode(field valueField, value *model.Value) (err error) {
 
 // decodeWithoutSchema returns as much of a value as its bytes tell, which is
 // enough to find its name and its annotations.
-func decodeWithoutSchema(field valueField) *model.Value {
+func decodeWithoutSchema(field valueField) *value.Value {
 	ty, err := msgpack.ImpliedType(field.msgpack())
 	if err != nil {
 		return nil
 	}
-	value, err := msgpack.Unmarshal(field.msgpack(), ty)
+	decoded, err := msgpack.Unmarshal(field.msgpack(), ty)
 	if err != nil {
 		return nil
 	}
-	return model.FromCty(value, value.Type())
+	return cloudrun.FromCty(decoded, decoded.Type())
 }

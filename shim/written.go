@@ -5,7 +5,8 @@ import (
 	"slices"
 	"sync"
 
-	"runshim/normalize/model"
+	"runshim/normalize/cloudrun"
+	"runshim/normalize/value"
 )
 
 // writtenConfigs holds each configuration as the user wrote it, from its validation
@@ -20,11 +21,11 @@ type writtenConfig struct {
 	typeName string
 	field    valueField
 	// decoded is nil until a plan has had to look inside.
-	decoded *model.Value
+	decoded *value.Value
 }
 
 func (s *server) validateResource(ctx context.Context, request frame) (frame, error) {
-	if typeName := cloudRunType(validateResource, request); typeName != "" {
+	if typeName := typeOf(validateResource, request); isCloudRun(typeName) {
 		if decoded, err := newRequest(validateResource).decode(request); err == nil {
 			s.written.mu.Lock()
 			s.written.pending = append(s.written.pending, &writtenConfig{typeName: typeName, field: valueField{decoded, "config"}})
@@ -36,7 +37,7 @@ func (s *server) validateResource(ctx context.Context, request frame) (frame, er
 
 // take returns the written form of a plan's configuration, or nil if that is the
 // same or cannot be found.
-func (w *writtenConfigs) take(c *resourceCall, config *model.Value) *model.Value {
+func (w *writtenConfigs) take(c *resourceCall, config *value.Value) *value.Value {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	remove := func(matches func(*writtenConfig) bool) *writtenConfig {
@@ -57,6 +58,6 @@ func (w *writtenConfigs) take(c *resourceCall, config *model.Value) *model.Value
 				written.decoded = values[0]
 			}
 		}
-		return model.NameOneObject(written.decoded, config)
+		return cloudrun.NameOneObject(written.decoded, config)
 	}).decoded
 }

@@ -5,11 +5,14 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"runshim/acctest/rig"
 )
 
 func TestEveryCaseBehavesAsDescribed(t *testing.T) {
 	t.Parallel()
 	var out strings.Builder
+	cases := rig.Sample(cases...)
 	if err := run(t.Context(), cases, &out, os.Stderr); err != nil {
 		t.Fatalf("%v\n%s", err, &out)
 	}

@@ -14,7 +14,8 @@ import (
 	"runshim/acctest/tools"
 )
 
-const timeout = 5 * time.Minute
+// timeout leaves room for the first use, which fetches gcloud.
+const timeout = 15 * time.Minute
 
 // Gcloud deploys to one emulator.
 type Gcloud struct {
@@ -25,15 +26,10 @@ type Gcloud struct {
 
 // Run runs gcloud in a project and returns all that it printed. A non-zero exit is an error that holds that.
 func (g Gcloud) Run(ctx context.Context, project string, args ...string) (string, error) {
-	command, err := g.Tools.Gcloud(ctx)
-	if err != nil {
-		return "", err
-	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, command[0], append(command[1:], args...)...)
-	cmd.Dir = g.Home
-	if cmd.Env, err = g.environment(project); err != nil {
+	cmd, err := g.Command(ctx, project, args...)
+	if err != nil {
 		return "", err
 	}
 	output, err := cmd.CombinedOutput()
@@ -41,6 +37,18 @@ func (g Gcloud) Run(ctx context.Context, project string, args ...string) (string
 		err = fmt.Errorf("gcloud %s: %w\n%s", strings.Join(args, " "), err, output)
 	}
 	return string(output), err
+}
+
+// Command returns gcloud ready to start in a project.
+func (g Gcloud) Command(ctx context.Context, project string, args ...string) (*exec.Cmd, error) {
+	command, err := g.Tools.Gcloud(ctx)
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.CommandContext(ctx, command[0], append(command[1:], args...)...)
+	cmd.Dir = g.Home
+	cmd.Env, err = g.environment(project)
+	return cmd, err
 }
 
 // environment is all that gcloud gets. It inherits nothing, least of all NO_PROXY,

@@ -15,7 +15,7 @@ var aliasEU = `provider "google" { alias = "eu" }` + service("eu", "provider = g
 // Upstream names each configuration that it refuses, so one run shows that each is guarded.
 func TestEveryConfigurationIsGuarded(t *testing.T) {
 	t.Parallel()
-	for _, cli := range clis {
+	for _, cli := range rig.Sample(clis...) {
 		t.Run(cli.String(), func(t *testing.T) {
 			t.Parallel()
 			cloud := emulator.Start(emulator.Options{})
@@ -43,8 +43,8 @@ provider "google" {
 				refused = append(refused, `/google"].each`)
 			}
 			m := deployed(t, rig.Setup{CLI: cli, Emulator: cloud}, content)
-			m.quiet("runshim check && $TF fmt -check runshim_override.* && $TF plan")
-			m.clone(t).stops("$TF init && $TF validate && "+apply, append(refused, "The configuration is valid", sentence)...)
+			m.Quiet("runshim check && $TF fmt -check runshim_override.* && $TF plan")
+			clone(t, m).Stops("$TF init && $TF validate && "+apply, append(refused, "The configuration is valid", sentence)...)
 		})
 	}
 }
@@ -52,17 +52,17 @@ provider "google" {
 func TestAnAliasOrBetaAloneIsGuarded(t *testing.T) {
 	t.Parallel()
 	for _, text := range []string{aliasEU, service("beta", "provider = google-beta")} {
-		newMachine(t, rig.Setup{}, files{"main.tf": text}).stops("runshim require && $TF init && "+apply, sentence)
+		newMachine(t, rig.Setup{}, files{"main.tf": text}).Stops("runshim require && $TF init && "+apply, sentence)
 	}
 }
 
 func TestANewAliasIsNamedUntilItIsGuarded(t *testing.T) {
 	t.Parallel()
 	m := deployed(t, rig.Setup{}, oneService())
-	m.write(files{"eu.tf": aliasEU})
-	m.stops("runshim check", "the guard misses provider google.eu")
-	rt.Contains(t, m.ok(apply), `/google"].eu, on eu.tf line 1`, "the guard misses this provider configuration")
-	m.quiet("runshim require && runshim check && $TF plan")
+	m.WriteFiles(files{"eu.tf": aliasEU})
+	m.Stops("runshim check", "the guard misses provider google.eu")
+	rt.Contains(t, m.OK(apply), `/google"].eu, on eu.tf line 1`, "the guard misses this provider configuration")
+	m.Quiet("runshim require && runshim check && $TF plan")
 }
 
 // check's verdict on a child module's blocks must be what upstream then does.
@@ -84,12 +84,12 @@ func TestProviderBlocksInChildModules(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			m := newMachine(t, rig.Setup{}, files{"main.tf": c.root, "child/main.tf": c.child + service("api")})
-			said := m.shell(rig.Installed, "runshim require", c.guarded)
-			plan := m.shell(rig.Installed, "$TF init && $TF plan", !c.guarded)
 			if c.guarded {
-				rt.Contains(t, plan, sentence)
+				m.OK("runshim require")
+				m.Stops("$TF init && $TF plan", sentence)
 			} else {
-				rt.Contains(t, said, "child/main.tf:1: the guard cannot reach provider google of module.child")
+				m.Stops("runshim require", "child/main.tf:1: the guard cannot reach provider google of module.child")
+				m.OK("$TF init && $TF plan")
 			}
 		})
 	}

@@ -1,3 +1,3 @@
 // Package guard tests that no mistake of set-up lets a guarded root module undo
-// a deploy, and runs the recipes of docs/pipelines.md.
+// a deploy, and runs the recipes of docs/ci.md.
 package guard

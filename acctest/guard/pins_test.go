@@ -2,7 +2,6 @@ package guard
 
 import (
 	"fmt"
-	"os"
 	"testing"
 
 	"runshim/acctest/rig"
@@ -29,20 +28,19 @@ resource "google_cloud_run_domain_mapping" "site" {
 }
 `
 
-// The CLIs take turns on the older pins, unless RUNSHIM_TEST_EVERY_PAIR is set.
 func TestEveryPinRefusesTheGuard(t *testing.T) {
 	t.Parallel()
 	for i, pin := range pins {
-		for j, cli := range clis {
-			if i%len(clis) != j && pin != tools.LatestUpstream && os.Getenv("RUNSHIM_TEST_EVERY_PAIR") == "" {
-				continue
-			}
+		if testing.Short() && i > 0 && pin != tools.LatestUpstream {
+			continue
+		}
+		for _, cli := range rig.Sample(clis...) {
 			t.Run(fmt.Sprint(cli, "/", pin), func(t *testing.T) {
 				t.Parallel()
 				m := newMachine(t, rig.Setup{CLI: cli, Upstream: pin}, files{"main.tf": onEveryPin})
-				m.shell(rig.Runshim, "runshim require && $TF plan -out=tfplan", true)
+				m.On(rig.Runshim).OK("runshim require && $TF plan -out=tfplan")
 				for _, command := range []string{"$TF apply -auto-approve", "$TF apply tfplan"} {
-					m.stopsOn(rig.Upstream, command, sentence,
+					m.On(rig.Upstream).Stops(command, sentence,
 						`"ml_engine_custom_endpoint" (`, `"source_repo_custom_endpoint" (`, `"security_center_custom_endpoint" (`)
 				}
 			})

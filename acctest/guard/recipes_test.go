@@ -7,50 +7,52 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"runshim/acctest/machine"
 	"runshim/acctest/rig"
 	rt "runshim/internal/repotest"
 )
 
 var codeBlock = regexp.MustCompile("(?s)```\\w+\n(.*?)```")
 
-// recipe returns the code blocks under a heading of docs/pipelines.md.
+// recipe returns the code blocks under a heading of docs/ci.md.
 func recipe(t *testing.T, heading string) []string {
 	t.Helper()
-	_, section, _ := strings.Cut(rt.Read(t, "../../docs/pipelines.md"), "# "+heading+"\n")
+	_, section, _ := strings.Cut(rt.Read(t, "../../docs/ci.md"), "# "+heading+"\n")
 	section, _, _ = strings.Cut(section, "\n##")
 	var blocks []string
 	for _, match := range codeBlock.FindAllStringSubmatch(section, -1) {
 		blocks = append(blocks, match[1])
 	}
 	if blocks == nil {
-		t.Fatalf("docs/pipelines.md has no code under %q", heading)
+		t.Fatalf("docs/ci.md has no code under %q", heading)
 	}
 	return blocks
 }
 
-// testRecipe commits a change, and has a pipeline deploy before and after its
-// plan. The change must arrive, and the last deploy must stay.
-func testRecipe(t *testing.T, plan, apply func(origin *machine)) {
+// testRecipe commits a change under the README's provider block, and has a pipeline
+// deploy before and after its plan. The change must arrive, and the last deploy must stay.
+func testRecipe(t *testing.T, plan, apply func(origin machine.Machine)) {
 	t.Parallel()
 	content := oneService()
-	content[".runshim.hcl"] = recipe(t, "Sharing a service with a deploy pipeline")[0]
+	content[".runshim.hcl"] = ""
+	content["provider.tf"] = codeBlock.FindAllStringSubmatch(rt.Read(t, "../../README.md"), 2)[1][1]
 	origin := deployed(t, rig.Setup{}, content)
-	origin.write(files{"main.tf": service("api", `description = "new"`)})
-	origin.ok("git commit -qm change main.tf")
+	origin.WriteFiles(files{"main.tf": service("api", `description = "new"`)})
+	origin.OK("git commit -qm change main.tf")
 	plan(origin)
-	origin.deploy("app:3")
+	origin.Set("image", "app:3")
 	apply(origin)
-	origin.live("description", "new")
-	origin.live("image", "app:3")
+	origin.Live("description", "new")
+	origin.Live("image", "app:3")
 }
 
 func TestShellRecipe(t *testing.T) {
 	scripts, artifacts := recipe(t, "Any CI system"), t.TempDir()
-	job := func(script string) func(*machine) {
-		return func(origin *machine) {
-			m := origin.clone(t)
+	job := func(script string) func(machine.Machine) {
+		return func(origin machine.Machine) {
+			m := clone(t, origin)
 			m.Setenv("ARTIFACTS", artifacts)
-			m.ok(script)
+			m.OK(script)
 		}
 	}
 	testRecipe(t, job(scripts[0]+`cp tfplan "$ARTIFACTS"`), job(`cp "$ARTIFACTS/tfplan" . && `+scripts[1]))
@@ -67,9 +69,9 @@ func TestGitHubActionsRecipe(t *testing.T) {
 	}
 	rt.Must(t, yaml.Unmarshal([]byte(recipe(t, "GitHub Actions")[0]), &workflow))
 	artifacts := t.TempDir()
-	job := func(name string) func(*machine) {
-		return func(origin *machine) {
-			m := newMachine(t, origin.setup, nil)
+	job := func(name string) func(machine.Machine) {
+		return func(origin machine.Machine) {
+			m := newMachine(t, origin.Twin, nil)
 			m.Setenv("ORIGIN", origin.Dir)
 			for _, step := range workflow.Jobs[name].Steps {
 				m.Setenv("ARTIFACT", artifacts+"/"+step.With.Name)
@@ -84,7 +86,7 @@ func TestGitHubActionsRecipe(t *testing.T) {
 				if !known {
 					t.Fatalf("the test has no stand-in for %s", action)
 				}
-				m.ok(script)
+				m.OK(script)
 			}
 		}
 	}
@@ -102,11 +104,11 @@ func TestAtlantisRecipe(t *testing.T) {
 		"plan":  "terraform plan -input=false -refresh -out default.tfplan",
 		"apply": "terraform apply -input=false default.tfplan",
 	}
-	var m *machine
-	stage := func(name string) func(*machine) {
-		return func(origin *machine) {
-			if m == nil {
-				m = origin.clone(t)
+	var m machine.Machine
+	stage := func(name string) func(machine.Machine) {
+		return func(origin machine.Machine) {
+			if m.Workspace == nil {
+				m = clone(t, origin)
 				m.Setenv("TF_PLUGIN_CACHE_DIR", t.TempDir()) // as Atlantis does
 			}
 			for _, node := range server.Workflows[server.Repos[0].Workflow][name].Steps {
@@ -114,7 +116,7 @@ func TestAtlantisRecipe(t *testing.T) {
 				if step.Run == "" {
 					rt.Must(t, node.Decode(&step))
 				}
-				m.ok(step.Run)
+				m.OK(step.Run)
 			}
 		}
 	}

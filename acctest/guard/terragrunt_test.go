@@ -3,19 +3,21 @@ package guard
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
+	"runshim/acctest/machine"
 	"runshim/acctest/rig"
 	"runshim/acctest/tools"
 	rt "runshim/internal/repotest"
 )
 
-func withTerragrunt(m *machine) *machine {
-	m.t.Helper()
-	path, err := shared.Tools.Path(m.t.Context(), tools.Terragrunt)
-	rt.Must(m.t, err)
-	m.addToPath(filepath.Dir(path))
+func withTerragrunt(m machine.Machine) machine.Machine {
+	m.T.Helper()
+	path, err := machine.Rig.Tools.Path(m.T.Context(), tools.Terragrunt)
+	rt.Must(m.T, err)
+	m.AddToPath(filepath.Dir(path))
 	m.Setenv("TG_TF_PATH", m.CLIPath)
 	m.Setenv("TG_NON_INTERACTIVE", "true")
 	m.Setenv("TG_NO_COLOR", "true")
@@ -33,7 +35,7 @@ output "name" { value = "` + name + `" }`
 // gitSource publishes a module in a repository of its own, as a unit's terraform block.
 func gitSource(t *testing.T, content files) string {
 	remote := newMachine(t, rig.Setup{}, content)
-	remote.commit()
+	commit(remote)
 	return fmt.Sprintf("terraform { source = \"git::file://%s//app\" }\n", remote.Dir)
 }
 
@@ -55,13 +57,25 @@ remote_state {
 
 const include = `include "root" { path = find_in_parent_folders("root.hcl") }` + "\n"
 
+const generatedGuard = `
+generate "runshim_guard" {
+  path      = "runshim_override.tf"
+  if_exists = "overwrite_terragrunt"
+  contents  = <<-EOT
+    provider "google" {
+      ml_engine_custom_endpoint = "` + sentence + `"
+    }
+  EOT
+}
+`
+
+// The recipe's hook, with lists in files and a generated guard.
 func TestTerragruntRecipe(t *testing.T) {
 	t.Parallel()
-	blocks := recipe(t, "Terragrunt")
-	plan, applyPlan, _ := strings.Cut(blocks[1], "\n")
-	base := rootFile(t)
+	const plan, applyPlan = "terragrunt run --all -- plan -out=tfplan", "terragrunt run --all -- apply tfplan"
+	guarded := rootFile(t) + generatedGuard
 	origin := withTerragrunt(newMachine(t, rig.Setup{}, files{
-		"root.hcl":                 base + blocks[0],
+		"root.hcl":                 guarded + recipe(t, "Terragrunt")[1],
 		".runshim.hcl":             "ignore {\n fields = [\"image\"]\n names = [\"cloned\", \"inline\"]\n}",
 		"live/git/terragrunt.hcl":  include + gitSource(t, files{"app/main.tf": module("cloned")}),
 		"live/none/terragrunt.hcl": include + `dependency "git" { config_path = "../git" }` + "\ninputs = dependency.git.outputs",
@@ -71,33 +85,32 @@ func TestTerragruntRecipe(t *testing.T) {
 		"live/local/.runshim.hcl":   "inherit = true\n" + ignoreImage,
 		"modules/app/main.tf":       module("copied"),
 	}))
-	origin.ok("git init -q && terragrunt run --all -- apply")
-	origin.commit()
-	origin.deploy("app:2")
+	origin.OK("git init -q && terragrunt run --all -- apply")
+	commit(origin)
+	origin.Set("image", "app:2")
 
-	m := withTerragrunt(origin.clone(t))
+	m := withTerragrunt(clone(t, origin))
 	m.Setenv("TF_VAR_description", "new")
-	if output := m.ok(plan); strings.Count(output, `"old" -> "new"`) != 3 || strings.Contains(output, "app:1") || strings.Contains(output, "Warning") {
+	if output := m.OK(plan); strings.Count(output, `"old" -> "new"`) != 3 || strings.Contains(output, "app:1") || strings.Contains(output, "Warning") {
 		t.Error(output)
 	}
-	m.deploy("app:3")
-	m.ok(applyPlan)
-	m.live("description", "new")
-	m.live("image", "app:3")
-	rt.Contains(t, m.ok("cd live/git && terragrunt output && terragrunt init && terragrunt state list"), `name = "cloned"`, "_service.cloned")
+	m.Set("image", "app:3")
+	m.OK(applyPlan)
+	m.Live("description", "new")
+	m.Live("image", "app:3")
+	rt.Contains(t, m.OK("cd live/git && terragrunt output && terragrunt init && terragrunt state list"), `name = "cloned"`, "_service.cloned")
 
 	// From a cache outside the repository, no search leads to the settings.
 	m.Setenv("ELSEWHERE", t.TempDir())
 	const elsewhere = `export TG_DOWNLOAD_DIR="$ELSEWHERE" && cd live/git && `
-	m.stops(elsewhere+"terragrunt apply -auto-approve", noSettings)
-	rt.Contains(t, m.ok(`export RUNSHIM_CONFIG="$PWD/.runshim.hcl" && `+elsewhere+"terragrunt plan"), "No changes.")
+	m.Stops(elsewhere+"terragrunt apply -auto-approve", noSettings)
+	rt.Contains(t, m.OK(`export RUNSHIM_CONFIG="$PWD/.runshim.hcl" && `+elsewhere+"terragrunt plan"), "No changes.")
 
-	m.stops("rm .runshim.hcl && cd live/git && terragrunt apply -auto-approve", noSettings)
+	m.Stops("rm .runshim.hcl && cd live/git && terragrunt apply -auto-approve", noSettings)
 
-	guardAlone, _, _ := strings.Cut(blocks[0], "\nterraform {")
-	unhooked := withTerragrunt(origin.clone(t))
-	unhooked.write(files{"root.hcl": base + guardAlone})
-	unhooked.stops("cd live/git && terragrunt apply -auto-approve", sentence)
+	unhooked := withTerragrunt(clone(t, origin))
+	unhooked.WriteFiles(files{"root.hcl": guarded})
+	unhooked.Stops("cd live/git && terragrunt apply -auto-approve", sentence)
 }
 
 // With no hook, the guard is a file of the unit, and the module brings an empty settings file.
@@ -109,8 +122,42 @@ func TestTerragruntUnderRun(t *testing.T) {
 		"api/.runshim.hcl":   ignoreImage,
 	}))
 	m.Setenv("TG_TF_PATH", "")
-	m.ok("git init -q; cd api; " + recipe(t, "Terragrunt")[2])
-	m.deploy("app:2")
-	rt.Contains(t, m.ok("cd api && runshim run -- terragrunt plan"), "No changes.")
-	m.stops("cd api && terragrunt apply -auto-approve", sentence)
+	m.OK("git init -q; cd api; terragrunt init; runshim require; runshim run -- terragrunt apply -auto-approve")
+	m.Set("image", "app:2")
+	rt.Contains(t, m.OK("cd api && runshim run -- terragrunt plan"), "No changes.")
+	m.Stops("cd api && terragrunt apply -auto-approve", sentence)
+}
+
+func TestTheTerragruntRecipeThatAdoptPrints(t *testing.T) {
+	t.Parallel()
+	const entries = "lifecycle { ignore_changes = [template[0].containers[0].image] }"
+	base := rootFile(t)
+	m := withTerragrunt(newMachine(t, rig.Setup{}, files{
+		"root.hcl":                base,
+		"live/api/terragrunt.hcl": include + `terraform { source = "../../modules//app" }`,
+		"modules/app/main.tf":     service("api", entries),
+	}))
+	m.OK("git init -q && cd live/api && terragrunt apply -auto-approve")
+	commit(m)
+	m.Set("image", "app:2")
+
+	printed := m.Shell(0, `runshim adopt -auto-approve && test -z "$(git status --porcelain)"`)
+	blocks := regexp.MustCompile(`(?ms)^\w+ {.*?^}\n`).FindAllString(printed.Stdout, -1)
+	if len(blocks) != 2 {
+		t.Fatal(printed.Output())
+	}
+	rt.Contains(t, printed.Stdout, "delete these from ignore_changes:\n  modules/app/main.tf:3: google_cloud_run_v2_service.api: template[0].containers[0].image")
+	withBlock := strings.Replace(base, `"provider \"google\" { region = \"us-central1\" }"`, "<<EOT\nprovider \"google\" {\n"+blocks[0]+"}\nEOT", 1)
+	m.WriteFiles(files{"root.hcl": withBlock, "modules/app/main.tf": service("api")})
+	m.Stops("cd live/api && terragrunt apply -auto-approve", "Needs runshim. Run: runshim install")
+	m.WriteFiles(files{"root.hcl": withBlock + blocks[1]})
+	m.Quiet("cd live/api && terragrunt plan")
+
+	// The page has the same hook, and a block that shares the image.
+	page := recipe(t, "Terragrunt")
+	rt.Contains(t, page[1], blocks[1])
+	_, backend, _ := strings.Cut(base, "\n}\n")
+	m.WriteFiles(files{"root.hcl": backend + page[0] + page[1]})
+	rt.Contains(t, m.OK("cd live/api && terragrunt apply -auto-approve"), "only saves its record")
+	m.Live("image", "app:2")
 }

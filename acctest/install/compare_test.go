@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"runshim/acctest/rig"
 	"runshim/acctest/tools"
 	"runshim/internal/cli/compare"
 	rt "runshim/internal/repotest"
@@ -16,14 +17,14 @@ import (
 const secret = "hunter2"
 
 func (r *repo) compare(args ...string) map[string]compare.Resource {
-	r.t.Helper()
-	result := r.runshim(0, append([]string{"compare", "--json"}, args...)...)
-	rt.Contains(r.t, result.Stderr, "Planning with upstream alone", "Planning through runshim")
+	r.T.Helper()
+	result := r.Runshim(0, append([]string{"compare", "--json"}, args...)...)
+	rt.Contains(r.T, result.Stderr, "Planning with upstream alone", "Planning through runshim")
 	if strings.Contains(result.Output(), secret) {
-		r.t.Errorf("a sensitive value was printed:\n%s", result.Output())
+		r.T.Errorf("a sensitive value was printed:\n%s", result.Output())
 	}
 	var report compare.Report
-	rt.Must(r.t, json.Unmarshal([]byte(result.Stdout), &report))
+	rt.Must(r.T, json.Unmarshal([]byte(result.Stdout), &report))
 	resources := map[string]compare.Resource{}
 	for _, resource := range report.Resources {
 		resources[strings.Replace(resource.Address, "google_cloud_run_v2_service.", "", 1)] = resource
@@ -33,10 +34,10 @@ func (r *repo) compare(args ...string) map[string]compare.Resource {
 
 func TestCompare(t *testing.T) {
 	t.Parallel()
-	for _, cli := range []tools.Tool{tools.Terraform15, tools.Terraform115, tools.OpenTofu111} {
+	for _, cli := range rig.Sample(tools.OpenTofu111, tools.Terraform15, tools.Terraform115) {
 		t.Run(cli.String(), func(t *testing.T) {
 			t.Parallel()
-			r := deployed(t, cli, map[string]string{
+			r := deployed(t, rig.Setup{CLI: cli}, map[string]string{
 				"module.tf":     `module "child" { source = "./child" }`,
 				"child/main.tf": service("google", "gone"),
 				"main.tf":       service("google", "smaller"),
@@ -67,8 +68,8 @@ func TestCompare(t *testing.T) {
 			}
 
 			if cli == tools.OpenTofu111 {
-				rt.Contains(t, r.runshim(1, "compare").Stderr, "`tofu plan` failed with upstream alone", "No value for required variable (main.tf:")
-				r.runshim(0, "install")
+				rt.Contains(t, r.Runshim(1, "compare").Stderr, "`tofu plan` failed with upstream alone", "No value for required variable (main.tf:")
+				r.Runshim(0, "install")
 				r.Setenv("TF_VAR_image", secret)
 				expect(r.compare())
 			}

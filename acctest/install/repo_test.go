@@ -14,24 +14,18 @@ import (
 	"time"
 
 	"runshim/acctest/emulator"
+	"runshim/acctest/machine"
 	"runshim/acctest/rig"
 	"runshim/acctest/tools"
 	rt "runshim/internal/repotest"
 )
 
 // upstream is small and quick to start; nothing here depends on its version.
-const upstream = "4.84.0"
+const upstream = machine.SmallUpstream
 
 const lockFile = ".terraform.lock.hcl"
 
-var shared *rig.Rig
-
-func TestMain(m *testing.M) {
-	rig.Main(func(r *rig.Rig) {
-		shared = r
-		m.Run()
-	})
-}
+func TestMain(m *testing.M) { machine.Main(m) }
 
 // service is a resource whose RELEASE variable a pipeline owns.
 func service(provider, name string) string {
@@ -67,8 +61,7 @@ func withChildModule() map[string]string {
 
 // A repo is a root module, with a space in its path, on one user's machine.
 type repo struct {
-	*rig.Workspace
-	t     *testing.T
+	machine.Machine
 	files map[string]string
 	temp  string // its commands' TMPDIR
 }
@@ -76,96 +69,57 @@ type repo struct {
 func newRepo(t *testing.T, setup rig.Setup, files map[string]string) *repo {
 	t.Helper()
 	setup.Upstream, setup.Dir = cmp.Or(setup.Upstream, upstream), filepath.Join(t.TempDir(), "my repo")
-	w, err := shared.Workspace(t.Context(), setup)
-	rt.Must(t, err)
-	t.Cleanup(w.Close)
-	r := &repo{w, t, files, filepath.Join(w.Home, "it's tmp")}
+	m := machine.New(t, setup, files)
+	r := &repo{m, files, filepath.Join(m.Home, "it's tmp")}
 	rt.Must(t, os.Mkdir(r.temp, 0o700))
 	r.Setenv("TMPDIR", r.temp)
-	for name, content := range files {
-		rt.Must(t, r.Write(name, content))
-	}
 	return r
 }
 
 // deployed returns an applied repository whose services a pipeline has changed since.
-func deployed(t *testing.T, cli tools.Tool, files map[string]string) *repo {
+func deployed(t *testing.T, setup rig.Setup, files map[string]string) *repo {
 	t.Helper()
-	r := newRepo(t, rig.Setup{CLI: cli}, files)
-	r.cli(0, "init")
-	r.cli(0, "apply", "-auto-approve")
-	for _, ref := range r.Emulator.Refs() {
-		rt.Must(t, r.Emulator.Edit(ref, emulator.Change{Path: "env.RELEASE", JSON: `"2"`}))
-	}
+	r := newRepo(t, setup, files)
+	r.TF(0, "init")
+	r.TF(0, "apply", "-auto-approve")
+	r.Set("env.RELEASE", "2")
 	return r
 }
 
 // clone returns what a teammate checks out. The state comes along, as from a backend.
 func (r *repo) clone(t *testing.T) *repo {
 	t.Helper()
-	clone := newRepo(t, rig.Setup{CLI: r.CLI, Emulator: r.Emulator}, r.files)
+	clone := newRepo(t, r.Twin, r.files)
 	for _, name := range append(slices.Collect(maps.Keys(r.files)), lockFile, "terraform.tfstate") {
-		rt.Must(t, clone.Write(name, r.read(name)))
+		rt.Must(t, clone.Write(name, r.Read(name)))
 	}
 	return clone
 }
 
-func (r *repo) read(name string) string {
-	r.t.Helper()
-	return rt.Read(r.t, filepath.Join(r.Dir, name))
-}
-
-func (r *repo) exec(status int, program string, args ...string) rig.Result {
-	r.t.Helper()
-	result, err := r.Exec(r.t.Context(), rig.Installed, program, args...)
-	rt.Must(r.t, err)
-	if result.ExitCode != status {
-		r.t.Fatalf("%s %s: exit status %d, want %d\n%s", filepath.Base(program), args, result.ExitCode, status, result.Output())
-	}
-	return result
-}
-
-func (r *repo) cli(status int, args ...string) rig.Result {
-	r.t.Helper()
-	return r.exec(status, r.CLIPath, append(args, "-no-color")...)
-}
-
-func (r *repo) binary() string {
-	r.t.Helper()
-	path, err := shared.Runshim()
-	rt.Must(r.t, err)
-	return path
-}
-
-func (r *repo) runshim(status int, args ...string) rig.Result {
-	r.t.Helper()
-	return r.exec(status, r.binary(), args...)
-}
-
 // plansQuietly shows that runshim serves every service: upstream would undo the deploy.
 func (r *repo) plansQuietly() rig.Result {
-	r.t.Helper()
-	return r.cli(0, "plan", "-detailed-exitcode")
+	r.T.Helper()
+	return r.TF(0, "plan", "-detailed-exitcode")
 }
 
 // plansNoisily shows that upstream alone serves every service.
 func (r *repo) plansNoisily() {
-	r.t.Helper()
-	rt.Contains(r.t, r.cli(2, "plan", "-detailed-exitcode").Stdout, fmt.Sprintf("0 to add, %d to change", len(r.Emulator.Refs())))
+	r.T.Helper()
+	rt.Contains(r.T, r.TF(2, "plan", "-detailed-exitcode").Stdout, fmt.Sprintf("0 to add, %d to change", len(r.Emulator.Refs())))
 }
 
 func (r *repo) lockIs(want string) {
-	r.t.Helper()
-	if got := r.read(lockFile); got != want {
-		r.t.Errorf("the lock file is:\n%s\nwant:\n%s", got, want)
+	r.T.Helper()
+	if got := r.Read(lockFile); got != want {
+		r.T.Errorf("the lock file is:\n%s\nwant:\n%s", got, want)
 	}
 }
 
 // configure makes text the user's CLI configuration, in its usual place.
 func (r *repo) configure(text string) {
-	r.t.Helper()
+	r.T.Helper()
 	r.Setenv("TF_CLI_CONFIG_FILE", "")
-	rt.Write(r.t, filepath.Join(r.Home, ".terraformrc"), text)
+	rt.Write(r.T, filepath.Join(r.Home, ".terraformrc"), text)
 }
 
 // mirrorBlock stands in for the public registry.
@@ -175,55 +129,55 @@ func (r *repo) mirrorBlock() string {
 
 // useArchive makes init unpack upstream from a zip file, as from a registry, instead of linking to it.
 func (r *repo) useArchive() {
-	r.t.Helper()
-	archive := rt.Zip(r.t, os.DirFS(r.Mirror.Package(r.Registry(), "google")))
+	r.T.Helper()
+	archive := rt.Zip(r.T, os.DirFS(r.Mirror.Package(r.Registry(), "google")))
 	r.Mirror.Dir = filepath.Join(r.Home, "packed")
-	rt.Write(r.t, filepath.Join(r.Mirror.Dir, rt.Google, "terraform-provider-google_"+upstream+"_"+tools.Platform+".zip"), archive)
+	rt.Write(r.T, filepath.Join(r.Mirror.Dir, rt.Google, "terraform-provider-google_"+upstream+"_"+tools.Platform+".zip"), archive)
 	r.configure("provider_installation {\n" + r.mirrorBlock() + "}\n")
 }
 
 // follow runs the CLI commands that text prints, approving as a user would.
 func (r *repo) follow(text string) {
-	r.t.Helper()
+	r.T.Helper()
 	commands := regexp.MustCompile(`(?m)^ +`+r.CLI.Command()+` .*`).FindAllString(text, -1)
 	if len(commands) == 0 {
-		r.t.Fatalf("no commands in:\n%s", text)
+		r.T.Fatalf("no commands in:\n%s", text)
 	}
-	r.exec(0, "/bin/sh", "-ec", strings.ReplaceAll(strings.Join(commands, "\n"), "replace-provider", "replace-provider -auto-approve"))
+	r.Shell(0, strings.ReplaceAll(strings.Join(commands, "\n"), "replace-provider", "replace-provider -auto-approve"))
 }
 
 // otherBuild returns a runshim with other bytes, alone in a directory. A shell
 // writes it, since a file open for writing in this process cannot be run.
 func (r *repo) otherBuild() string {
-	r.t.Helper()
-	path := filepath.Join(r.t.TempDir(), "other runshim")
-	r.exec(0, "/bin/sh", "-c", `cp "$0" "$1" && echo other >> "$1"`, r.binary(), path)
+	r.T.Helper()
+	path := filepath.Join(r.T.TempDir(), "other runshim")
+	r.Exits(0, "/bin/sh", "-c", `cp "$0" "$1" && echo other >> "$1"`, r.Binary(), path)
 	return path
 }
 
 // scratch lists what runshim has in the temporary directory, two levels deep.
 func (r *repo) scratch() []string {
-	r.t.Helper()
+	r.T.Helper()
 	var paths []string
 	for _, pattern := range []string{"runshim-*", "runshim-*/*/*"} {
 		matches, err := fs.Glob(os.DirFS(r.temp), pattern)
-		rt.Must(r.t, err)
+		rt.Must(r.T, err)
 		paths = append(paths, matches...)
 	}
 	return paths
 }
 
 func (r *repo) awaitSweep() {
-	r.t.Helper()
+	r.T.Helper()
 	r.await("temporary files to go", func() bool { return len(r.scratch()) == 0 })
 }
 
 // await polls; its deadline only keeps a failure from hanging.
 func (r *repo) await(what string, done func() bool) {
-	r.t.Helper()
+	r.T.Helper()
 	for deadline := time.Now().Add(rig.CommandTimeout); !done(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			r.t.Fatal("gave up waiting for " + what)
+			r.T.Fatal("gave up waiting for " + what)
 		}
 	}
 }

@@ -24,17 +24,17 @@ func TestRunKeepsTheUsersConfiguration(t *testing.T) {
 
 	// An init inside a wrapper must be left alone too.
 	const script = `terraform init && terraform plan -no-color && grep -c ` + secret + ` "$TF_CLI_CONFIG_FILE" && ls -l "$TF_CLI_CONFIG_FILE"`
-	result := r.runshim(0, "run", "--", "sh", "-c", script)
+	result := r.Runshim(0, "run", "--", "sh", "-c", script)
 	rt.Contains(t, result.Stdout, "development overrides are in effect", "2 to add", "\n1\n-rw-------")
-	rt.Contains(t, r.read(lockFile), rt.Google, rt.Beta)
+	rt.Contains(t, r.Read(lockFile), rt.Google, rt.Beta)
 	r.awaitSweep()
 }
 
 func TestRunPassesInputAndExitStatus(t *testing.T) {
 	t.Parallel()
 	r := newRepo(t, rig.Setup{}, nil)
-	r.exec(7, "/bin/sh", "-c", `echo 7 | "$0" run sh -c 'read status; exit $status'`, r.binary())
-	rt.Contains(t, r.runshim(1, "run", "--", "no-such-program").Stderr, "no-such-program", "PATH")
+	r.Exits(7, "/bin/sh", "-c", `echo 7 | "$0" run sh -c 'read status; exit $status'`, r.Binary())
+	rt.Contains(t, r.Runshim(1, "run", "--", "no-such-program").Stderr, "no-such-program", "PATH")
 	r.awaitSweep()
 }
 
@@ -64,21 +64,21 @@ func TestCompareLeavesNoPlanFileWhenStopped(t *testing.T) {
 	t.Parallel()
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGKILL} {
 		r := newRepo(t, rig.Setup{}, map[string]string{"stalling": stalling, "main.tf": service("google", "api"), "pid": ""})
-		r.cli(0, "init")
-		r.exec(0, "chmod", "+x", "stalling")
+		r.TF(0, "init")
+		r.Exits(0, "chmod", "+x", "stalling")
 		cmd, _ := r.start("compare", "--", "./stalling", "plan")
-		r.await("the plan to start", func() bool { return strings.HasSuffix(r.read("pid"), "\n") })
-		rt.Contains(t, strings.Join(r.scratch(), " "), "/upstream.plan")
+		r.await("the plan to start", func() bool { return strings.HasSuffix(r.Read("pid"), "\n") })
+		rt.Contains(t, strings.Join(r.scratch(), " "), "/plan")
 
 		rt.Must(t, syscall.Kill(-cmd.Process.Pid, signal)) // the whole group, as a terminal does
 		err := cmd.Wait()
 		if signal == syscall.SIGKILL {
 			r.awaitSweep()
-			r.exec(0, "/bin/sh", "-c", "kill $(cat pid)")
+			r.Exits(0, "/bin/sh", "-c", "kill $(cat pid)")
 			continue
 		}
 		rt.Fails(t, err, "exit status 1")
-		if left, signals := r.scratch(), r.read("signals"); len(left) > 0 || signals != "interrupted\n" {
+		if left, signals := r.scratch(), r.Read("signals"); len(left) > 0 || signals != "interrupted\n" {
 			t.Errorf("%s: left %s; the CLI saw %q", signal, left, signals)
 		}
 	}
@@ -86,15 +86,15 @@ func TestCompareLeavesNoPlanFileWhenStopped(t *testing.T) {
 
 // start runs runshim in a process group of its own, and returns its first line of output.
 func (r *repo) start(args ...string) (*exec.Cmd, string) {
-	r.t.Helper()
-	cmd := r.Command(r.t.Context(), rig.Installed, r.binary(), args...)
+	r.T.Helper()
+	cmd := r.Command(r.T.Context(), rig.Installed, r.Binary(), args...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	output, err := cmd.StdoutPipe()
-	rt.Must(r.t, err)
+	rt.Must(r.T, err)
 	cmd.Stderr = cmd.Stdout
-	rt.Must(r.t, cmd.Start())
+	rt.Must(r.T, cmd.Start())
 	line, err := bufio.NewReader(output).ReadString('\n')
-	rt.Must(r.t, err)
+	rt.Must(r.T, err)
 	return cmd, strings.TrimSpace(line)
 }
 
@@ -102,10 +102,10 @@ func TestRunWithChdir(t *testing.T) {
 	t.Parallel()
 	const tell = "#!/bin/sh\npwd -P; echo \"$PWD\"; cat \"$TF_CLI_CONFIG_FILE\"\n"
 	r := newRepo(t, rig.Setup{}, map[string]string{"env/tell": tell, "env/terraform": tell, "my.tfrc": `plugin_cache_dir = "mine"`})
-	r.exec(0, "chmod", "+x", "env/tell", "env/terraform")
+	r.Exits(0, "chmod", "+x", "env/tell", "env/terraform")
 	r.Setenv("TF_CLI_CONFIG_FILE", "my.tfrc")
 	for _, command := range []string{"./tell", "./terraform init"} {
-		output := r.runshim(0, append([]string{"-chdir=env", "run"}, strings.Fields(command)...)...).Stdout
+		output := r.Runshim(0, append([]string{"-chdir=env", "run"}, strings.Fields(command)...)...).Stdout
 		if strings.Count(output, "my repo/env\n") != 2 || !strings.Contains(output, `"mine"`) {
 			t.Errorf("%s ran elsewhere, or without the user's configuration:\n%s", command, output)
 		}

@@ -29,12 +29,12 @@ func TestAlteredUpstreamIsRefused(t *testing.T) {
 	t.Parallel()
 	r := newRepo(t, rig.Setup{}, oneService())
 	r.useArchive()
-	r.cli(0, "init")
-	r.runshim(0, "install")
+	r.TF(0, "init")
+	r.Runshim(0, "install")
 	cache := filepath.Join(r.Home, "runshim cache")
 	r.Setenv("RUNSHIM_CACHE_DIR", cache)
 	r.await("a plan to remember upstream's checksum", func() bool {
-		r.cli(0, "plan")
+		r.TF(0, "plan")
 		remembered, _ := os.ReadDir(filepath.Join(cache, "checksums"))
 		return len(remembered) > 0
 	})
@@ -48,64 +48,68 @@ func TestAlteredUpstreamIsRefused(t *testing.T) {
 	rt.Must(t, err)
 	rt.Must(t, file.Close())
 	rt.Must(t, os.Chtimes(path, time.Time{}, before.ModTime()))
-	rt.Contains(t, r.cli(1, "plan").Stderr, "checksum", "altered")
-	rt.Contains(t, r.runshim(1, "check").Stderr, "checksum")
+	rt.Contains(t, r.TF(1, "plan").Stderr, "checksum", "altered")
+	rt.Contains(t, r.Runshim(1, "check").Stderr, "checksum")
 
-	r.runshim(0, "uninstall")
-	r.cli(0, "init")
-	r.runshim(0, "install")
-	r.cli(0, "plan")
+	r.Runshim(0, "uninstall")
+	r.TF(0, "init")
+	r.Runshim(0, "install")
+	r.TF(0, "plan")
 }
 
 func TestABundleOfTheFirstReleaseRunsAndIsUpgraded(t *testing.T) {
 	t.Parallel()
-	r := deployed(t, tools.Terraform115, oneService())
+	r := deployed(t, rig.Setup{CLI: tools.Terraform115, Plain: true}, oneService())
 	original, before := rt.Tree(t, r.Dir), size(t, r.Dir)
 	rt.At(t, r.Dir).InstallAsFirstRelease(rt.Google, upstream, r.otherBuild())
 	r.plansQuietly()
+	const thin = 30e6
+	if added := size(t, r.Dir) - before; added <= thin {
+		t.Fatalf("the first release's bundle adds only %d bytes, so its size cannot tell it from a thin one", added)
+	}
 
-	r.runshim(0, "install")
-	if added := size(t, r.Dir) - before; added > 30e6 {
+	r.Runshim(0, "install")
+	if added := size(t, r.Dir) - before; added > thin {
 		t.Errorf("install has added %d bytes", added)
 	}
 	r.plansQuietly()
-	r.runshim(0, "uninstall")
+	r.Runshim(0, "uninstall")
 	unchanged(t, original, r.Dir)
 }
 
 // An artifact holds files in place of links, and no modes.
 func TestARootModuleCarriedAsAnArtifact(t *testing.T) {
 	t.Parallel()
-	r := deployed(t, tools.OpenTofu111, oneService())
-	r.runshim(0, "install")
-	r.cli(0, "plan", "-out=saved")
+	r := deployed(t, rig.Setup{CLI: tools.OpenTofu111}, oneService())
+	r.Runshim(0, "install")
+	r.TF(0, "plan", "-out=saved")
 
 	job := r.clone(t)
-	job.exec(0, "/bin/sh", "-ec", `cp -RL "$0"/.terraform "$0"/saved . && find . -type f -exec chmod 644 {} +`, r.Dir)
+	job.Exits(0, "/bin/sh", "-ec", `cp -RL "$0"/.terraform "$0"/saved . && find . -type f -exec chmod 644 {} +`, r.Dir)
 	rt.Must(t, os.RemoveAll(r.Dir))
-	job.runshim(0, "install")
-	job.cli(0, "init")
-	job.exec(0, job.CLIPath, "apply", "saved")
+	job.Runshim(0, "install")
+	job.TF(0, "init")
+	job.Exits(0, job.CLIPath, "apply", "saved")
 	job.plansQuietly()
 }
 
 func TestLockIsCommittedOnce(t *testing.T) {
 	t.Parallel()
-	r := deployed(t, tools.Terraform115, oneService())
-	release := rt.Release(t, "1.0.0", map[string]string{tools.Platform: rt.Read(t, r.binary()), "windows_386": "another platform's"})
-	r.exec(0, "/bin/sh", "-ec", `cd "$0" && tar xzf runshim_*.tar.gz`, release)
-	if result := r.exec(0, filepath.Join(release, "runshim"), "lock"); result.Stderr != "" {
+	r := deployed(t, rig.Setup{CLI: tools.Terraform115}, oneService())
+	release := rt.Release(t, "1.0.0", map[string]string{tools.Platform: rt.Read(t, r.Binary()), "windows_386": "another platform's"})
+	r.Exits(0, "/bin/sh", "-ec", `cd "$0" && tar xzf runshim_*.tar.gz`, release)
+	if result := r.Exits(0, filepath.Join(release, "runshim"), "lock"); result.Stderr != "" {
 		t.Error(result.Stderr)
 	}
-	committed := r.read(lockFile)
+	committed := r.Read(lockFile)
 	rt.Contains(t, committed, "runshim 1.0.0 windows_386")
 
 	clone := r.clone(t)
-	clone.cli(0, "init")
-	if said := clone.runshim(0, "install").Stdout; strings.Contains(said, "Committing") {
+	clone.TF(0, "init")
+	if said := clone.Runshim(0, "install").Stdout; strings.Contains(said, "Committing") {
 		t.Errorf("there is nothing to commit, yet install says:\n%s", said)
 	}
-	clone.cli(0, "init", "-lockfile=readonly")
+	clone.TF(0, "init", "-lockfile=readonly")
 	clone.plansQuietly()
 	clone.lockIs(committed)
 }

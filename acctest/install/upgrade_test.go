@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"runshim/acctest/machine"
 	"runshim/acctest/rig"
 	"runshim/acctest/tools"
 	rt "runshim/internal/repotest"
@@ -17,21 +18,21 @@ func TestInstallBesideAPluginCacheAndAcrossUpgrades(t *testing.T) {
 	cache := filepath.Join(r.Home, "plugin cache")
 	rt.Must(t, os.Mkdir(cache, 0o755))
 	r.Setenv("TF_PLUGIN_CACHE_DIR", cache)
-	r.cli(0, "init")
-	original, cached := r.read(lockFile), rt.Tree(t, cache)
+	r.TF(0, "init")
+	original, cached := r.Read(lockFile), rt.Tree(t, cache)
 	upstreamHash := rt.Hash(t, r.Mirror.Package(r.Registry(), "google"))
 
 	// One binary is enough: an older build, unpacked anywhere and deleted afterwards.
 	older := r.otherBuild()
-	r.exec(0, older, "install")
+	r.Exits(0, older, "install")
 	rt.Must(t, os.Remove(older))
-	rt.Contains(t, r.runshim(0, "check").Stdout, "(another build)")
+	rt.Contains(t, r.Runshim(0, "check").Stdout, "(another build)")
 	r.Setenv("RUNSHIM_DISABLE", "no-such-rule") // which upstream alone would not mind
-	rt.Contains(t, r.cli(1, "plan").Stderr, "no-such-rule")
+	rt.Contains(t, r.TF(1, "plan").Stderr, "no-such-rule")
 	r.Setenv("RUNSHIM_DISABLE", "")
 
-	rt.Contains(t, r.runshim(0, "install").Stdout, "in place of another build")
-	if lock := r.read(lockFile); strings.Count(lock, "h1:") != 2 {
+	rt.Contains(t, r.Runshim(0, "install").Stdout, "in place of another build")
+	if lock := r.Read(lockFile); strings.Count(lock, "h1:") != 2 {
 		t.Errorf("want upstream's hash and one more:\n%s", lock)
 	}
 	unchanged(t, cached, cache)
@@ -40,20 +41,20 @@ func TestInstallBesideAPluginCacheAndAcrossUpgrades(t *testing.T) {
 	}
 
 	rt.Must(t, r.Write(lockFile, original))
-	r.cli(1, "plan")
-	rt.Contains(t, r.runshim(1, "check").Stderr, "lacks its hash")
-	r.runshim(0, "install")
-	r.runshim(0, "check")
+	r.TF(1, "plan")
+	rt.Contains(t, r.Runshim(1, "check").Stderr, "lacks its hash")
+	r.Runshim(0, "install")
+	r.Runshim(0, "check")
 
-	newer, err := shared.Tools.Mirror(t.Context(), "5.42.0")
+	newer, err := machine.Rig.Tools.Mirror(t.Context(), "5.42.0")
 	rt.Must(t, err)
 	r.Mirror = newer
 	r.configure("provider_installation {\n" + r.mirrorBlock() + "}\n")
-	r.cli(0, "init", "-upgrade")
-	rt.Contains(t, r.runshim(1, "check").Stderr, "5.42.0 does not go through runshim")
-	r.runshim(0, "install")
-	rt.Contains(t, r.runshim(0, "check").Stdout, ".upstream/terraform-provider-google_v5.42.0")
-	r.cli(0, "plan")
+	r.TF(0, "init", "-upgrade")
+	rt.Contains(t, r.Runshim(1, "check").Stderr, "5.42.0 does not go through runshim")
+	r.Runshim(0, "install")
+	rt.Contains(t, r.Runshim(0, "check").Stdout, ".upstream/terraform-provider-google_v5.42.0")
+	r.TF(0, "plan")
 }
 
 // init unpacks an archive, as from a registry, over whatever is in the package's directory.
@@ -62,32 +63,32 @@ func TestInitFromAnArchiveAfterTheHashWasDropped(t *testing.T) {
 	r := newRepo(t, rig.Setup{CLI: tools.Terraform15}, oneService())
 	r.useArchive()
 
-	r.cli(0, "init")
-	original := r.read(lockFile)
-	r.runshim(0, "install")
-	installed := r.read(lockFile)
+	r.TF(0, "init")
+	original := r.Read(lockFile)
+	r.Runshim(0, "install")
+	installed := r.Read(lockFile)
 	rt.Must(t, r.Write(lockFile, original))
-	r.cli(0, "init")
-	r.runshim(0, "install")
+	r.TF(0, "init")
+	r.Runshim(0, "install")
 	r.lockIs(installed)
 	rt.Must(t, os.Remove(filepath.Join(r.Dir, lockFile)))
-	r.cli(0, "init")
-	r.runshim(0, "uninstall")
+	r.TF(0, "init")
+	r.Runshim(0, "uninstall")
 	r.lockIs(original)
-	r.cli(0, "plan")
+	r.TF(0, "plan")
 }
 
 func TestMirrorInThePluginDirectory(t *testing.T) {
 	t.Parallel()
-	for _, cli := range []tools.Tool{tools.Terraform115, tools.OpenTofu111} {
+	for _, cli := range rig.Sample(tools.Terraform115, tools.OpenTofu111) {
 		t.Run(cli.String(), func(t *testing.T) {
 			t.Parallel()
 			first := newRepo(t, rig.Setup{CLI: cli}, withChildModule())
-			first.cli(0, "init")
+			first.TF(0, "init")
 			first.configure("")
 			first.Setenv("XDG_CONFIG_HOME", filepath.Join(first.Home, "xdg"))
 			rt.Must(t, os.RemoveAll(filepath.Join(first.Home, ".terraform.d")))
-			result := first.runshim(0, "mirror")
+			result := first.Runshim(0, "mirror")
 			rt.Contains(t, result.Stderr, "module.child (./child): hashicorp/google-beta", "`runshim install`")
 			if strings.Contains(result.Stdout, "filesystem_mirror") {
 				t.Errorf("asks for configuration that is not needed:\n%s", result.Stdout)
@@ -102,14 +103,14 @@ func TestMirrorInThePluginDirectory(t *testing.T) {
     google = { source = "runshim.local/runshim/google" }
   }
 }`))
-			r.cli(0, "init")
-			r.runshim(0, "check")
+			r.TF(0, "init")
+			r.Runshim(0, "check")
 
 			newer := r.otherBuild()
-			r.exec(1, newer, "mirror")
-			r.follow(r.exec(0, newer, "mirror", "-force").Stdout)
-			rt.Contains(t, r.runshim(0, "check").Stdout, "(another build)")
-			r.cli(0, "plan")
+			r.Exits(1, newer, "mirror")
+			r.follow(r.Exits(0, newer, "mirror", "-force").Stdout)
+			rt.Contains(t, r.Runshim(0, "check").Stdout, "(another build)")
+			r.TF(0, "plan")
 		})
 	}
 }

@@ -21,6 +21,7 @@ import (
 	"sync"
 	"time"
 
+	"runshim/acctest/standby"
 	"runshim/acctest/tools"
 )
 
@@ -33,18 +34,11 @@ type Rig struct {
 	Tools *tools.Cache
 
 	dir   string
+	start string // a directory inside the module
 	build func() error
-}
 
-// Main is for a package's TestMain: it runs the tests with one rig.
-func Main(run func(*Rig)) {
-	r, err := New(os.Stderr)
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-	defer r.Close()
-	run(r)
+	mu    sync.Mutex
+	stubs map[string]tools.Mirror // by pin
 }
 
 // New returns a rig that reports fetching and building to progress.
@@ -61,10 +55,10 @@ func New(progress io.Writer) (*Rig, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Rig{Tools: cache, dir: dir}
+	r := &Rig{Tools: cache, dir: dir, start: start, stubs: map[string]tools.Mirror{}}
 	r.build = sync.OnceValue(func() error {
 		_, _ = fmt.Fprintln(progress, "Building runshim ...")
-		return build(start, r.bin())
+		return r.buildRunshim()
 	})
 	return r, nil
 }
@@ -84,19 +78,44 @@ func (r *Rig) Runshim() (string, error) {
 	return filepath.Join(bin, tools.Executable("runshim")), err
 }
 
-func build(insideModule, bin string) error {
-	ctx, cancel := context.WithTimeout(context.Background(), buildTimeout)
-	defer cancel()
-	runshim := filepath.Join(bin, tools.Executable("runshim"))
-	cmd := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-o", runshim, "runshim")
-	cmd.Dir = insideModule
-	if output, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("building runshim: %w\n%s", err, strings.TrimSpace(string(output)))
+func (r *Rig) buildRunshim() error {
+	runshim := filepath.Join(r.bin(), tools.Executable("runshim"))
+	if err := r.goBuild("runshim", runshim, ""); err != nil {
+		return err
 	}
 	for _, provider := range providers {
-		if err := os.Link(runshim, filepath.Join(bin, tools.Executable("terraform-provider-"+provider))); err != nil {
+		if err := os.Link(runshim, filepath.Join(r.bin(), tools.Executable("terraform-provider-"+provider))); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// stubMirror returns a mirror that has package standby's stub in place of upstream.
+func (r *Rig) stubMirror(pin string) (tools.Mirror, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if mirror, ok := r.stubs[pin]; ok {
+		return mirror, nil
+	}
+	stub, mirror := filepath.Join(r.dir, "stub-"+pin), tools.Mirror{Dir: filepath.Join(r.dir, "mirror-"+pin), Version: pin}
+	if err := r.goBuild(standby.Stub, stub, "-X main.pin="+pin); err != nil {
+		return mirror, err
+	}
+	if err := mirror.Publish(stub); err != nil {
+		return mirror, err
+	}
+	r.stubs[pin] = mirror
+	return mirror, nil
+}
+
+func (r *Rig) goBuild(pkg, program, linkFlags string) error {
+	ctx, cancel := context.WithTimeout(context.Background(), buildTimeout)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-ldflags=-s -w "+linkFlags, "-o", program, pkg)
+	cmd.Dir = r.start
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("building %s: %w\n%s", pkg, err, strings.TrimSpace(string(output)))
 	}
 	return nil
 }

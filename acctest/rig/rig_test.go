@@ -3,12 +3,14 @@ package rig_test
 import (
 	"context"
 	"errors"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"runshim/acctest/emulator"
+	"runshim/acctest/machine"
 	"runshim/acctest/rig"
 )
 
@@ -21,22 +23,11 @@ resource "google_cloud_run_v2_service" "api" {
   }
 }`
 
+func TestMain(m *testing.M) { machine.Main(m) }
+
 func workspace(t *testing.T) *rig.Workspace {
 	t.Helper()
-	r, err := rig.New(os.Stderr)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(r.Close)
-	w, err := r.Workspace(t.Context(), rig.Setup{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(w.Close)
-	if err := w.Write("main.tf", service); err != nil {
-		t.Fatal(err)
-	}
-	return w
+	return machine.New(t, rig.Setup{}, machine.Files{"main.tf": service}).Workspace
 }
 
 func TestInitInstallsFromTheMirror(t *testing.T) {
@@ -87,5 +78,22 @@ func TestTheCallersEnvironmentStaysOut(t *testing.T) {
 		if !slices.Contains(environ, want) {
 			t.Errorf("the environment lacks %s", want)
 		}
+	}
+}
+
+func TestOnlyShortTestsLeaveTypesOutOfTheSchema(t *testing.T) {
+	schema := func(plain bool) gjson.Result {
+		m := machine.New(t, rig.Setup{Plain: plain}, machine.Files{"main.tf": service})
+		return gjson.Get(m.On(rig.Upstream).TF(0, "providers", "schema", "-json").Stdout, "provider_schemas.*")
+	}
+	usual, plain := schema(false), schema(true)
+	for _, part := range []string{"provider", "resource_schemas.google_cloud_run_v2_service", "resource_identity_schemas.google_cloud_run_v2_service"} {
+		if want := plain.Get(part); !want.Exists() || usual.Get(part).Raw != want.Raw {
+			t.Errorf("%s is missing, or is not upstream's own", part)
+		}
+	}
+	const unused = "resource_schemas.google_compute_disk"
+	if !plain.Get(unused).Exists() || usual.Get(unused).Exists() == testing.Short() {
+		t.Errorf("%s must be left out under -short, and only then", unused)
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"runshim/acctest/standby"
 )
 
 // Route says how the CLI finds its providers.
@@ -77,6 +79,12 @@ func (w *Workspace) Environ(route Route) []string {
 		variables["RUNSHIM_UPSTREAM"] = w.Mirror.Binary(w.Registry(), "google")
 		variables["RUNSHIM_UPSTREAM_BETA"] = w.Mirror.Binary(w.Registry(), "google-beta")
 	}
+	if w.keeper != nil {
+		variables[standby.Variable] = w.keeper.Socket()
+	}
+	if short() {
+		maps.Copy(variables, thrift(route))
+	}
 	maps.Copy(variables, w.overrides)
 
 	var environ []string
@@ -86,4 +94,14 @@ func (w *Workspace) Environ(route Route) []string {
 		}
 	}
 	return environ
+}
+
+// thrift returns variables that save a command about a quarter of its CPU time.
+// The full suite and the benchmarks run without them, as a user does.
+func thrift(route Route) map[string]string {
+	variables := map[string]string{"GOGC": "400", "GOMAXPROCS": "1", "TF_DISABLE_PLUGIN_TLS": "1"}
+	if route == Upstream {
+		variables["TF_LOG_SDK"] = "off"
+	}
+	return variables
 }

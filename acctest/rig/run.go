@@ -29,14 +29,12 @@ type Result struct {
 // Output returns both streams.
 func (r Result) Output() string { return r.Stdout + r.Stderr }
 
+// Unwrapped returns both streams on one line, however the CLI wrapped them.
+func (r Result) Unwrapped() string { return strings.Join(strings.Fields(r.Output()), " ") }
+
 // Run runs the CLI in Dir, without colour. A non-zero exit is not an error;
 // failing to start or missing the deadline is.
 func (w *Workspace) Run(ctx context.Context, route Route, args ...string) (Result, error) {
-	if route == Runshim {
-		if _, err := w.rig.Bin(); err != nil {
-			return Result{}, err
-		}
-	}
 	// The CLI takes this flag from anywhere among a command's arguments.
 	return w.Exec(ctx, route, w.CLIPath, append(slices.Clip(args), "-no-color")...)
 }
@@ -52,6 +50,11 @@ func (w *Workspace) Must(ctx context.Context, route Route, args ...string) (Resu
 
 // Exec runs any program, given by its path, as Run runs the CLI.
 func (w *Workspace) Exec(ctx context.Context, route Route, program string, args ...string) (Result, error) {
+	if route == Runshim {
+		if _, err := w.rig.Bin(); err != nil {
+			return Result{}, err
+		}
+	}
 	if _, ok := ctx.Deadline(); !ok {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, CommandTimeout)

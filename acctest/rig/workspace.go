@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"runshim/acctest/emulator"
+	"runshim/acctest/standby"
 	"runshim/acctest/tools"
 )
 
@@ -17,6 +18,9 @@ type Setup struct {
 	Upstream string // the google provider's version
 	Dir      string
 	Emulator *emulator.Emulator // the caller closes one that it supplies
+	// Plain starts upstream anew at each launch, with its whole schema, also under
+	// -short. Set it for a test of processes, logs, sizes or the schema.
+	Plain bool
 }
 
 // Workspace is a root module with its own home directory and Cloud Run
@@ -30,6 +34,7 @@ type Workspace struct {
 	Emulator *emulator.Emulator
 
 	rig          *Rig
+	keeper       *standby.Keeper // nil if upstream is launched plainly
 	ownsEmulator bool
 	overrides    map[string]string
 }
@@ -54,6 +59,15 @@ func (r *Rig) Workspace(ctx context.Context, setup Setup) (*Workspace, error) {
 			return nil, err
 		}
 	}
+	if short() && !setup.Plain {
+		binary := w.Mirror.Binary(w.Registry(), "google")
+		if w.Mirror, err = r.stubMirror(w.Mirror.Version); err != nil {
+			return nil, err
+		}
+		if w.keeper, err = standby.Start(binary, filepath.Join(root, "standby")); err != nil {
+			return nil, err
+		}
+	}
 	if err := w.writeCLIConfigs(); err != nil {
 		return nil, err
 	}
@@ -63,8 +77,11 @@ func (r *Rig) Workspace(ctx context.Context, setup Setup) (*Workspace, error) {
 	return w, nil
 }
 
-// Close stops the workspace's emulator. Its files go when the rig closes.
+// Close stops the workspace's emulator and providers. Its files go when the rig closes.
 func (w *Workspace) Close() {
+	if w.keeper != nil {
+		w.keeper.Close()
+	}
 	if w.ownsEmulator {
 		w.Emulator.Close()
 	}

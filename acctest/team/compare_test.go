@@ -4,11 +4,13 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"runshim/acctest/emulator"
+	"runshim/acctest/machine"
 	"runshim/acctest/rig"
 	"runshim/internal/cli/compare"
 	rt "runshim/internal/repotest"
@@ -16,18 +18,18 @@ import (
 
 func TestCompareUnderTheGuardKnowsListsAndTheRecord(t *testing.T) {
 	t.Parallel()
-	c := newCheckout(t, rig.Setup{Upstream: smallUpstream}, "compare")
+	c := newCheckout(t, rig.Setup{Upstream: machine.SmallUpstream}, "compare")
 	service := func(name string) emulator.Ref { return emulator.Ref{Kind: emulator.Service, Name: name} }
 	c.Emulator.Alter(service("learned"), emulator.Alteration{Action: emulator.Fill, Path: "env.INJECTED", JSON: `"1"`})
-	c.shell(0, "$TF init && runshim install && runshim require && $TF apply -auto-approve")
+	c.Shell(0, "$TF init && runshim install && runshim require && $TF apply -auto-approve")
 	rt.Must(t, c.Emulator.Edit(service("listed"), newImage, set("env.ADDED", `"1"`)))
 	// As after an import, or an apply from before runshim, there is no record.
 	rt.Must(t, c.Emulator.Edit(service("adopted"), newImage))
-	c.shell(0, `address='google_cloud_run_v2_service.this["adopted"]'
+	c.Shell(0, `address='google_cloud_run_v2_service.this["adopted"]'
 		$TF state rm "$address" && $TF import "$address" us-central1/adopted`)
 
 	var combined compare.Combined
-	rt.Must(t, json.Unmarshal([]byte(c.shell(0, "RUNSHIM_REPORT=report runshim compare --recursive --json").Stdout), &combined))
+	rt.Must(t, json.Unmarshal([]byte(c.Shell(0, "RUNSHIM_REPORT=report runshim compare --recursive --json").Stdout), &combined))
 	type result struct {
 		Runshim compare.Planned
 		Verdict compare.Verdict
@@ -58,4 +60,20 @@ func TestCompareUnderTheGuardKnowsListsAndTheRecord(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(c.Dir, "report")); err == nil {
 		t.Error("compare wrote to RUNSHIM_REPORT")
 	}
+}
+
+func TestCompareAndCheckWithTheBlock(t *testing.T) {
+	t.Parallel()
+	c := newCheckout(t, rig.Setup{Upstream: machine.SmallUpstream}, "compare-block")
+	c.Shell(0, "$TF init && runshim install && $TF apply -auto-approve")
+	rt.Contains(t, c.Shell(0, "runshim check --strict").Stdout, "main.tf:7: ignore paused (types: google_cloud_scheduler_job)")
+	for _, name := range []string{"listed", "unlisted"} {
+		rt.Must(t, c.Emulator.Edit(emulator.Ref{Kind: emulator.Service, Name: name}, set("image", `"example.com/app:2"`)))
+	}
+	result := c.Shell(0, "runshim compare")
+	rt.Contains(t, result.Stdout, "Resources that change: 2 with upstream, 1 with runshim (1 gone, 0 smaller, 1 same).")
+	rt.Contains(t, result.Stderr, `this["unlisted"]: a plan through runshim stops here.`)
+
+	rt.Must(t, c.Write("main.tf", strings.Replace(c.Read("main.tf"), "paused", "pausd", 1)))
+	rt.Contains(t, c.Shell(1, "runshim check").Stderr, "main.tf:", `"paused"`)
 }

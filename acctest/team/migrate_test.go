@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"runshim/acctest/emulator"
+	"runshim/acctest/machine"
 	"runshim/acctest/rig"
 	"runshim/acctest/tools"
 	rt "runshim/internal/repotest"
@@ -42,6 +43,7 @@ var (
 			set("traffic.0.tag", `"live"`), set("template.vpcAccess.connector", `"projects/demo-project/locations/us-central1/connectors/theirs"`),
 		}},
 		{emulator.Service, "all", emulator.Gcloud, []emulator.Change{newImage, set("env.ADDED", `"1"`), set("template.timeout", `"60s"`)}},
+		{emulator.Service, "argument", "", []emulator.Change{set("containers.0.args", `["--theirs","--ours"]`)}},
 		{emulator.Service, "each-a", "", []emulator.Change{newImage}},
 		{emulator.Service, "each-b", "", []emulator.Change{newImage}},
 		{emulator.Job, "deployed", emulator.Gcloud, []emulator.Change{newImage, set("template.taskCount", "3")}},
@@ -58,12 +60,12 @@ var (
 
 // changing returns the addresses of the resources that a plan would change.
 func (c checkout) changing(environment string) []string {
-	c.t.Helper()
+	c.T.Helper()
 	var addresses []string
-	for line := range strings.Lines(c.shell(0, environment+" $TF plan -json").Stdout) {
+	for line := range strings.Lines(c.Shell(0, environment+" $TF plan -json").Stdout) {
 		switch message := gjson.Parse(line); {
-		case environment == "" && strings.HasPrefix(message.Get("diagnostic.summary").Str, "runshim"):
-			c.t.Errorf("the plan warns: %s", message.Get("diagnostic"))
+		case strings.HasPrefix(message.Get("diagnostic.summary").Str, "runshim"):
+			c.T.Errorf("the plan warns: %s", message.Get("diagnostic"))
 		case message.Get("type").Str == "planned_change":
 			addresses = append(addresses, strings.TrimPrefix(message.Get("change.resource.addr").Str, "google_cloud_run_"))
 		}
@@ -72,33 +74,49 @@ func (c checkout) changing(environment string) []string {
 }
 
 func (c checkout) plans(environment string, want ...string) {
-	c.t.Helper()
+	c.T.Helper()
 	if diff := cmp.Diff(want, c.changing(environment)); diff != "" {
-		c.t.Fatalf("resources that change (-want +got):\n%s\n%s", diff, c.shell(0, environment+" $TF plan").Output())
+		c.T.Fatalf("resources that change (-want +got):\n%s\n%s", diff, c.Shell(0, environment+" $TF plan").Output())
 	}
 }
 
-func TestPlansAreTheSameAfterMigrate(t *testing.T) {
+func TestPlansAreTheSameAfterMigrateOrAdopt(t *testing.T) {
 	t.Parallel()
-	for setup, withRecord := range map[rig.Setup]bool{
-		{CLI: tools.Terraform115, Upstream: tools.LatestUpstream}: true,
-		{CLI: tools.OpenTofu111, Upstream: smallUpstream}:         false,
+	const migrate, adopt = "runshim install && runshim migrate --write && runshim require", "runshim adopt -auto-approve"
+	for _, test := range []struct {
+		setup      rig.Setup
+		commands   string
+		withRecord bool
+		slow       bool
+	}{
+		{rig.Setup{CLI: tools.Terraform115, Upstream: tools.LatestUpstream}, adopt, true, false},
+		{rig.Setup{CLI: tools.OpenTofu111, Upstream: machine.SmallUpstream}, migrate, false, false},
+		{rig.Setup{CLI: tools.Terraform115, Upstream: tools.LatestUpstream}, migrate, true, true},
+		{rig.Setup{CLI: tools.Terraform15, Upstream: machine.SmallUpstream}, adopt, false, true},
 	} {
+		setup, withRecord := test.setup, test.withRecord
+		if test.slow && testing.Short() {
+			continue // the other pairs cover each command
+		}
 		t.Run(setup.CLI.String(), func(t *testing.T) {
 			t.Parallel()
 			fixtures, edits := []string{"migrate"}, outsideEdits
 			// No ignore_changes hides these changes to services.
 			drifts := map[string]emulator.Change{
-				"plain":   newImage,
+				"plain":   set("description", `"theirs"`),
 				"sidecar": set("containers.1.image", `"example.com/proxy:2"`),
 				"paths":   set("containers.0.resources.limits.cpu", `"2"`),
+			}
+			if test.commands == adopt {
+				// With the block, a plan stops where it would put an image back.
+				drifts["sidecar"] = set("containers.1.args", `["--theirs"]`)
 			}
 			if setup.Upstream == tools.LatestUpstream {
 				fixtures, edits = append(fixtures, "migrate-newer"), slices.Concat(edits, newerEdits)
 				drifts["scaled"] = set("template.scaling.maxInstanceCount", "9")
 			}
 			c := newCheckout(t, setup, fixtures...)
-			c.shell(0, "$TF init && $TF apply -auto-approve")
+			c.Shell(0, "$TF init && $TF apply -auto-approve")
 			for _, edit := range edits {
 				if edit.tool == "" {
 					rt.Must(t, c.Emulator.Edit(edit.ref(), edit.changes...))
@@ -110,15 +128,16 @@ func TestPlansAreTheSameAfterMigrate(t *testing.T) {
 			if withRecord {
 				// Under ignore_changes, a plan is given live values as if they were configured.
 				c.Setenv("TF_VAR_account", "earlier@example.com")
-				c.shell(0, "runshim install && $TF apply -auto-approve")
+				c.Shell(0, "runshim install && $TF apply -auto-approve")
 			}
 
-			rt.Contains(t, c.shell(0, "runshim install && runshim migrate --write").Stderr, "`runshim require`")
-			c.shell(1, "grep ignore_changes *.tf")
-			c.shell(0, "$TF fmt -check && runshim require && runshim check")
+			c.Shell(0, test.commands)
+			c.Shell(1, "grep ignore_changes *.tf")
+			c.Shell(0, "$TF fmt -check && runshim check")
 			c.plans("")
-			if unlisted := c.changing("RUNSHIM_DISABLE=ignore"); len(unlisted) != len(edits) {
-				t.Errorf("without the lists each of %d edits must show, and these do: %s", len(edits), unlisted)
+			kept := gjson.Get(c.Shell(0, "runshim status --json").Stdout, `root_modules.0.resources.#(fields.#(list=="ignore"))#.address`)
+			if len(kept.Array()) != len(edits) {
+				t.Errorf("a list must keep each of %d edits, and does on %s", len(edits), kept)
 			}
 
 			// What was not hidden still shows, and is put right without undoing the rest.
@@ -128,7 +147,7 @@ func TestPlansAreTheSameAfterMigrate(t *testing.T) {
 				rt.Must(t, c.Emulator.Edit(emulator.Ref{Kind: emulator.Service, Name: name}, drifts[name]))
 			}
 			c.plans("", drifted...)
-			c.shell(0, "$TF apply -auto-approve -var=account=other@example.com")
+			c.Shell(0, "$TF apply -auto-approve -var=account=other@example.com")
 			for _, edit := range edits {
 				c.isLive(edit.ref(), edit.changes...)
 			}

@@ -38,7 +38,7 @@ func (c *Cache) Mirror(ctx context.Context, version string) (Mirror, error) {
 		return Mirror{}, err
 	}
 	dir, err := c.entry(ctx, "mirror-"+version, func(dir string) error {
-		return Mirror{dir, version}.publish(binary)
+		return Mirror{dir, version}.Publish(binary)
 	})
 	if err != nil {
 		return Mirror{}, fmt.Errorf("building the mirror of google %s in %s: %w", version, c.dir, err)
@@ -46,7 +46,8 @@ func (c *Cache) Mirror(ctx context.Context, version string) (Mirror, error) {
 	return Mirror{dir, version}, nil
 }
 
-func (m Mirror) publish(binary string) error {
+// Publish links a binary into every package of the mirror.
+func (m Mirror) Publish(binary string) error {
 	for _, registry := range []string{TerraformRegistry, OpenTofuRegistry} {
 		for _, provider := range []string{"google", "google-beta"} {
 			if err := os.MkdirAll(m.Package(registry, provider), 0o755); err != nil {

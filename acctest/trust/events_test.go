@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// This file is the table of events in docs/ignore.md, for an image and two
+// This file is the table of events in docs/lists.md, for an image and two
 // variables. It shares no code with runshim.
 
 // listable holds where each field is among an object's settings.
@@ -45,15 +45,32 @@ func (m *model) keepsLive(field string, isLive bool) bool {
 }
 
 // withKept returns upstream's settings with the values that the model's lists
-// keep from the object as it was before the apply.
-func (m *model) withKept(upstream, before map[string]string) map[string]string {
+// keep from the object as it was before the apply. The plan has decided which.
+func (m *model) withKept(upstream, atPlan, before map[string]string) map[string]string {
 	for field, place := range listable {
-		live := maps.Clone(before)
-		maps.DeleteFunc(live, func(at, _ string) bool { return !place.MatchString(at) })
-		if m.keepsLive(field, len(live) > 0) {
+		if m.keepsLive(field, len(partOf(atPlan, field)) > 0) {
 			maps.DeleteFunc(upstream, func(at, _ string) bool { return place.MatchString(at) })
-			maps.Copy(upstream, live)
+			maps.Copy(upstream, partOf(before, field))
 		}
 	}
 	return upstream
+}
+
+// record notes a write, from the settings that its plan saw and those that the
+// configuration stands for. An edit that a list kept from the server is not made.
+func (m *model) record(atPlan, configured map[string]string) {
+	made := m.declared()
+	for field := range listable {
+		if live := partOf(atPlan, field); m.keepsLive(field, len(live) > 0) && !maps.Equal(live, partOf(configured, field)) {
+			made[field] = m.applied[field]
+		}
+	}
+	m.applied = made
+}
+
+// partOf returns the settings that make up a field.
+func partOf(settings map[string]string, field string) map[string]string {
+	part := maps.Clone(settings)
+	maps.DeleteFunc(part, func(at, _ string) bool { return !listable[field].MatchString(at) })
+	return part
 }

@@ -19,6 +19,8 @@ type model struct {
 	Env                                   []variable
 	Args, Volumes                         []string
 	Sidecar, MountsSQL, Order             bool
+	// Named gives the application's container its name also while it has no sidecar.
+	Named bool
 	// ImageList and EnvList name the kind of list that has image and env.D*, if any.
 	ImageList, EnvList string
 	// applied holds what was declared of those fields when Terraform last wrote.
@@ -52,7 +54,7 @@ var edits = []func(*model, *rand.Rand){
 	func(m *model, r *rand.Rand) { m.Args = some(r, "serve", "-v", "-q") },
 	func(m *model, r *rand.Rand) { m.Volumes = some(r, "cloudsql", "website", "logs") },
 	func(m *model, r *rand.Rand) { m.MountsSQL = r.IntN(2) == 0 },
-	func(m *model, r *rand.Rand) { m.Sidecar = r.IntN(3) == 0 },
+	editSidecar,
 	func(m *model, r *rand.Rand) { m.Order = r.IntN(2) == 0 },
 	func(m *model, r *rand.Rand) { m.ImageList = pick(r, "", "allow", "share", "share", "ignore") },
 	func(m *model, r *rand.Rand) { m.EnvList = pick(r, "", "allow", "share", "ignore") },
@@ -60,6 +62,11 @@ var edits = []func(*model, *rand.Rand){
 }
 
 func editImage(m *model, r *rand.Rand) { m.Image = pick(r, "app:1", "app:2", "web:1") }
+
+// editSidecar leaves a name or a port to tell the application from its sidecar. With neither, runshim may stop.
+func editSidecar(m *model, r *rand.Rand) {
+	m.Sidecar = r.IntN(3) == 0 && (m.Named || m.Ref.Kind == emulator.Service || m.Ref.Kind == emulator.ServiceV1)
+}
 
 func editEnv(m *model, r *rand.Rand) {
 	name := pick(r, "A", "B", "C", "D1", "D1", "D2")
@@ -70,7 +77,7 @@ func editEnv(m *model, r *rand.Rand) {
 }
 
 func newModel(ref emulator.Ref, r *rand.Rand) *model {
-	m := &model{Ref: ref}
+	m := &model{Ref: ref, Named: r.IntN(2) == 0}
 	for _, edit := range edits {
 		edit(m, r)
 	}
@@ -95,11 +102,11 @@ type deploy struct {
 
 // deploy changes fields that a pipeline may own and others. Where a plan has been
 // saved, it changes only what that plan must leave to it.
-func (m *model) deploy(r *rand.Rand, afterPlan bool) deploy {
+func (m *model) deploy(r *rand.Rand, live map[string]string, afterPlan bool) deploy {
 	d := deploy{tool: pick(r, emulator.Gcloud, emulator.Console, emulator.GitHubAction, emulator.CloudBuild, emulator.CloudDeploy)}
 	change := func(field string, values ...string) {
 		value := pick(r, values...)
-		if r.IntN(2) == 0 && (!afterPlan || m.keepsLive(field, value != "")) {
+		if r.IntN(2) == 0 && (!afterPlan || m.keepsLive(field, value != "") && !m.unsettles(field, value, live)) {
 			d.changes = append(d.changes, emulator.Change{Path: field, JSON: value})
 		}
 	}
@@ -111,6 +118,15 @@ func (m *model) deploy(r *rand.Rand, afterPlan bool) deploy {
 	change("env.STRAY", `"x"`)
 	change("template.label.stray", `"x"`)
 	return d
+}
+
+// unsettles reports whether a deploy of a value leaves a harmless update for the next plan. A declared
+// variable that comes back is last in a list, and a deletion that catches up with the user's is recorded.
+func (m *model) unsettles(field, value string, live map[string]string) bool {
+	if m.declared()[field] != "" {
+		return len(partOf(live, field)) == 0
+	}
+	return m.applied[field] != "" && value == ""
 }
 
 // A view is a model as one side sees it.

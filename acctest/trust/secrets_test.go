@@ -11,6 +11,7 @@ import (
 
 	"runshim/acctest/emulator"
 	"runshim/acctest/rig"
+	rt "runshim/internal/repotest"
 )
 
 // Every value and key that a rule handles here holds the word hunter.
@@ -42,30 +43,27 @@ resource "google_cloud_run_v2_service" "api" {
 }
 `
 
-var apiService = emulator.Ref{Kind: emulator.Service, Name: "api"}
-
 func TestNoLineFromRunshimHoldsAValue(t *testing.T) {
 	t.Parallel()
-	w := newWorkspace(t, rig.Setup{})
+	w := newWorkspace(t, rig.Setup{Plain: true})
 	cache, logFile := t.TempDir(), filepath.Join(t.TempDir(), "trace.log")
 	for name, value := range map[string]string{"TF_LOG": "trace", "TF_LOG_PATH": logFile, "RUNSHIM_EXPLAIN": "1", "RUNSHIM_CACHE_DIR": cache} {
 		w.Setenv(name, value)
 	}
 	w.configure(secretService)
 	output := w.must(rig.Runshim, "apply", "-auto-approve")
-	check(t, w.Emulator.Deploy(emulator.GitHubAction, apiService,
+	rt.Must(t, w.Emulator.Deploy(emulator.GitHubAction, api,
 		emulator.Change{Path: "image", JSON: `"example.com/hunter:2"`},
 		emulator.Change{Path: "env.hunter_deployed", JSON: `"hunter-too"`},
 		emulator.Change{Path: "template.label.hunter-key", JSON: `"hunter-label"`}))
 	output += w.must(rig.Runshim, "apply", "-auto-approve", "-var=timeout=20s")
-	log, err := os.ReadFile(logFile)
-	check(t, err)
-	if !strings.Contains(string(log), "hunter-value") {
+	log := rt.Read(t, logFile)
+	if !strings.Contains(log, "hunter-value") {
 		t.Error("upstream's own trace, which holds request bodies, did not arrive")
 	}
 
 	for name, own := range map[string][]string{
-		"log lines": regexp.MustCompile(`(?m)^.*@module=runshim.*$`).FindAllString(string(log), -1),
+		"log lines": regexp.MustCompile(`(?m)^.*@module=runshim.*$`).FindAllString(log, -1),
 		"warnings":  regexp.MustCompile(`(?m)^(Warning: runshim.*|[a-z-]+: [a-z].*)$`).FindAllString(output, -1),
 	} {
 		text := strings.Join(own, "\n")
@@ -91,7 +89,7 @@ func TestNoLineFromRunshimHoldsAValue(t *testing.T) {
 func cacheFiles(t *testing.T, dir string) map[string]string {
 	t.Helper()
 	files := map[string]string{}
-	check(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+	rt.Must(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
@@ -109,7 +107,7 @@ func TestEightPlansAtOnceOnAColdCache(t *testing.T) {
 	w := newWorkspace(t, rig.Setup{})
 	w.configure(secretService)
 	w.must(rig.Runshim, "apply", "-auto-approve")
-	check(t, w.Emulator.Deploy(emulator.Gcloud, apiService, emulator.Change{Path: "image", JSON: `"example.com/app:2"`}))
+	rt.Must(t, w.Emulator.Deploy(emulator.Gcloud, api, emulator.Change{Path: "image", JSON: `"example.com/app:2"`}))
 
 	cache := t.TempDir()
 	w.Setenv("RUNSHIM_CACHE_DIR", cache)

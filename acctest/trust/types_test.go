@@ -13,6 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"runshim/acctest/rig"
+	rt "runshim/internal/repotest"
 	"runshim/normalize"
 )
 
@@ -28,18 +29,18 @@ func TestTheRulesTypesAreUpstreams(t *testing.T) {
 		version := strings.TrimSuffix(strings.TrimPrefix(filepath.Base(file), "types-"), ".json")
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()
-			schemas := newWorkspace(t, rig.Setup{Upstream: version}).resourceSchemas()
+			schemas := newWorkspace(t, rig.Setup{Upstream: version, Plain: true}).resourceSchemas()
 			var lines []string
 			for _, name := range normalize.Types() {
 				if schema, ok := schemas[name]; ok {
 					ty, err := json.Marshal(blockType(schema.Block))
-					check(t, err)
+					rt.Must(t, err)
 					lines = append(lines, fmt.Sprintf("%q: %s", name, ty))
 				}
 			}
 			want := "{\n" + strings.Join(lines, ",\n") + "\n}\n"
 			if *updateTypes {
-				check(t, os.WriteFile(file, []byte(want), 0o644))
+				rt.Must(t, os.WriteFile(file, []byte(want), 0o644))
 			}
 			if got, _ := os.ReadFile(file); string(got) != want {
 				t.Errorf("%s is not upstream's: run this test with -update-types", file)

@@ -17,9 +17,14 @@ variable "memory" {
 
 provider "google" {
   project = var.project
+
+  runshim { # Needs runshim. Run: runshim install
+    allow { fields = ["env.*"] }
+    share { fields = ["image"] }
+  }
 }
 
-# The module knows nothing of runshim: .runshim.hcl reaches inside it.
+# The module knows nothing of runshim: the provider's lists reach inside it.
 module "api" {
   source = "./modules/app"
 

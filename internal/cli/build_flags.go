@@ -47,15 +47,6 @@ func (f *buildFlags) release() (release.Release, error) {
 	return release.Open(filepath.Dir(self))
 }
 
-// fromWorkDir returns the path that an argument names, which starts at -chdir's
-// directory as in Terraform. An empty one stays empty.
-func fromWorkDir(cmd *cobra.Command, path string) string {
-	if path == "" || filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(workDir(cmd), path)
-}
-
 // A platformList is the value of --platform.
 type platformList []locate.Platform
 
@@ -73,4 +64,24 @@ func (l *platformList) Set(value string) error {
 		}
 	}
 	return nil
+}
+
+// program returns the runshim for a platform: the running one if that fits, unless the user names a release.
+func (f *buildFlags) program(platform locate.Platform) ([]byte, error) {
+	if platform == locate.ThisPlatform && f.releaseDir == "" {
+		return ownProgram()
+	}
+	release, err := f.release()
+	if err != nil {
+		return nil, err
+	}
+	return release.Program(platform)
+}
+
+func ownProgram() ([]byte, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	return os.ReadFile(self)
 }

@@ -5,57 +5,50 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
-	"github.com/zclconf/go-cty/cty"
 
 	"runshim/internal/cli/guard"
 	"runshim/internal/cli/inspect"
 	"runshim/internal/cli/install"
+	"runshim/internal/cli/roots"
 	"runshim/internal/cli/tfcli"
+	"runshim/internal/cli/tfmodule"
 	"runshim/internal/locate"
-	"runshim/internal/settings"
 	"runshim/shim"
 )
 
-// checkCommands make sure that plans go through runshim.
-func checkCommands() []*cobra.Command {
-	return []*cobra.Command{checkCommand(), requireCommand()}
-}
+const strictFlag = "strict"
 
 func checkCommand() *cobra.Command {
-	var asJSON bool
+	var asJSON, strict bool
 	cmd := &cobra.Command{
 		Use:   "check",
 		Short: "Say whether plans here go through runshim",
 		Long: `Exit 0 if every pinned google and google-beta provider goes through runshim,
-the settings are valid, and the guard, if there is one, covers every provider
-configuration. Say how, with which upstream and which lists. Otherwise exit 1
-and say why not. Nothing is changed.
+the lists are valid, and the runshim block or the guard, if there is one, would
+stop a run without runshim. Say how, with which upstream and which lists.
+Otherwise exit 1 and say why not. Nothing is changed.
 
-Run it in CI: after a fresh clone or an upgrade, Terraform falls back to
-upstream, and without the guard it does so without a word.`,
+Run it with --strict in CI. It then also fails on every warning, on Cloud Run
+resources that have neither the block nor the guard, and on a release of runshim
+other than the locked one.`,
 		Example: `  terraform init && runshim install && runshim check
   runshim -chdir=envs/prod check
-  runshim check --recursive --json`,
+  runshim check --recursive --strict --json`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			outcomes, err := runJob(cmd, check)
-			switch {
-			case asJSON:
-				return printCheckJSON(cmd, outcomes, err)
-			case err != nil:
-				return err
-			}
-			return printOutcomes(cmd, outcomes)
+			outcomes, err := runJob(cmd, shared(func(ctx context.Context, dir string) (checkReport, error) { return check(ctx, dir, strict) }))
+			return printOutcomesOrJSON(cmd, asJSON, outcomes, err, newCheckJSON)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON, also on failure")
+	cmd.Flags().BoolVar(&strict, strictFlag, false, "also fail on a warning, and on Cloud Run resources that nothing protects")
 	return cmd
 }
 
-// check is the job of `runshim check`.
-func check(ctx context.Context, dir string) (checkReport, error) {
+func check(ctx context.Context, dir string, strict bool) (checkReport, error) {
 	repo, err := locate.Open(dir)
 	if err != nil {
 		return checkReport{}, err
@@ -64,7 +57,11 @@ func check(ctx context.Context, dir string) (checkReport, error) {
 		return checkReport{}, err
 	}
 	var found checkReport
-	err = errors.Join(found.addRoutes(repo), found.addGuard(repo), found.addSettings(ctx, repo))
+	survey := guard.Take(repo)
+	err = errors.Join(found.addRoutes(repo), found.addGuard(ctx, repo, survey), found.addSettings(ctx, repo, survey))
+	if strict {
+		err = errors.Join(err, found.strictFaults(survey))
+	}
 	return found, err
 }
 
@@ -78,45 +75,58 @@ func (r *checkReport) addRoutes(repo locate.Repository) error {
 		return err
 	}
 	var faults []error
+	var programs []string
 	for _, pin := range repo.Pins {
 		route, err := inspect.RouteOf(pin, config)
 		if err != nil {
 			faults = append(faults, fmt.Errorf("%s does not go through runshim: %w", pin, err))
 			continue
 		}
-		r.upstreams = append(r.upstreams, route.Upstream)
+		r.upstreams, programs = append(r.upstreams, route.Upstream), append(programs, route.Runshim)
 		r.Providers = append(r.Providers, routedProvider{
 			Address: pin.Address.String(), Version: pin.Version, Route: route.How,
 			Runshim: inspect.Short(repo, route.Runshim), ThisBuild: install.SameContent(route.Runshim, self),
 			Upstream: inspect.Short(repo, route.Upstream),
 		})
 	}
+	r.Warnings = append(r.Warnings, releaseWarnings(repo, programs)...)
 	if inspect.MayRunRemotely(repo) {
 		r.Warnings = append(r.Warnings, "this backend can run plans on another machine. runshim takes part only if the workspace's execution mode is local.")
 	}
 	return errors.Join(faults...)
 }
 
-func (r *checkReport) addGuard(repo locate.Repository) error {
-	files := guard.Files(repo)
-	if len(files) == 0 {
+// addGuard counts a runshim block as a guard.
+func (r *checkReport) addGuard(ctx context.Context, repo locate.Repository, survey guard.Survey) error {
+	if !survey.HasGuard() {
 		return nil
 	}
-	guarded, err := guard.Check(repo)
-	r.Guard = &guardReport{Complete: err == nil, Configurations: guarded}
+	files := survey.Files()
+	guarded, err := survey.Check()
+	if len(files) > 0 {
+		if off := survey.CheckArguments(guard.PinnedArguments(ctx, repo)); off != nil {
+			guarded, err = nil, errors.Join(err, off)
+		}
+	}
+	r.Guard = &guardReport{Complete: err == nil && len(survey.Unprotected()) == 0, Configurations: guarded}
+	for _, block := range survey.Blocks() {
+		if !isDownloaded(repo, block.File.Path) && !slices.Contains(files, block.File.Path) {
+			files = append(files, block.File.Path)
+		}
+	}
 	r.Warnings = append(r.Warnings, gitIgnoreWarnings(repo, files)...)
 	return err
 }
 
 // addSettings comes last: it needs the guard and the upstreams.
-func (r *checkReport) addSettings(ctx context.Context, repo locate.Repository) error {
-	lists, loaded, err := findLists(repo)
+func (r *checkReport) addSettings(ctx context.Context, repo locate.Repository, survey guard.Survey) error {
+	lists, loaded, err := inspect.Lists(repo, survey)
 	if err != nil {
 		return err
 	}
 	r.Lists, r.settingsRead = lists, true
 	for _, path := range loaded.Files {
-		r.SettingsFiles = append(r.SettingsFiles, relativePath(repo, path))
+		r.SettingsFiles = append(r.SettingsFiles, inspect.Relative(repo, path))
 	}
 	r.Disabled, r.allDisabled = loaded.Disabled, loaded.AllDisabled()
 	if r.allDisabled {
@@ -124,40 +134,37 @@ func (r *checkReport) addSettings(ctx context.Context, repo locate.Repository) e
 	}
 	if r.Guard != nil {
 		loaded, err = loaded.UnderGuard()
-	} else if len(lists) > 0 {
-		r.Warnings = append(r.Warnings, runRequire)
 	}
+	r.Warnings = append(r.Warnings, protectionWarnings(survey, lists)...)
 	r.Warnings = append(r.Warnings, loaded.Warnings...)
-	r.Warnings = append(r.Warnings, childModuleWarnings(repo, loaded)...)
+	r.Warnings = append(r.Warnings, childModuleWarnings(repo, survey, loaded)...)
 	r.Warnings = append(r.Warnings, gitIgnoreWarnings(repo, loaded.Files)...)
 	// With a pin that has no route, check has failed already, and that pin may have a path.
-	if err == nil && loaded.HasPaths() && len(r.upstreams) == len(repo.Pins) {
-		return validatePaths(ctx, loaded, r.upstreams)
+	if err == nil && len(r.upstreams) == len(repo.Pins) {
+		return shim.ValidateSettings(ctx, loaded, r.upstreams...)
 	}
 	return err
 }
 
-func validatePaths(ctx context.Context, loaded settings.Settings, upstreams []string) error {
-	schemas := make([]map[string]cty.Type, len(upstreams))
-	for i, binary := range upstreams {
-		var err error
-		if schemas[i], err = shim.CloudRunTypes(ctx, binary); err != nil {
-			return fmt.Errorf("cannot check the attribute paths in %s: %w", settings.FileName, err)
+// strictFaults returns what only --strict fails on.
+func (r *checkReport) strictFaults(survey guard.Survey) error {
+	var faults []error
+	if r.Guard == nil { // or else addGuard has reported the survey's error, and a warning names each configuration
+		if err := survey.Err(); err != nil {
+			faults = append(faults, fmt.Errorf("cannot tell whether the Cloud Run resources are protected: %w", err))
+		}
+		for _, c := range survey.Unprotected() {
+			faults = append(faults, errors.New(unprotected(survey, c)))
 		}
 	}
-	return loaded.ValidatePaths(schemas...)
+	if len(r.Warnings) > 0 {
+		faults = append(faults, errors.New("--strict allows no warning: remove the cause of each"))
+	}
+	return errors.Join(faults...)
 }
 
-const runRequire = "a run without runshim would not honour the lists, and could undo a deploy. Run `runshim require` to make such a run stop."
-
-// guardAdvice tells the user to run `runshim require` if the root module has
-// lists and no guard. Otherwise it is empty. Print it after "Warning: ".
-func guardAdvice(repo locate.Repository) string {
-	if len(guard.Files(repo)) > 0 {
-		return ""
-	}
-	if lists, _, _ := findLists(repo); len(lists) == 0 {
-		return ""
-	}
-	return runRequire
+// isDownloaded reports whether init has fetched the file, whose path has no links.
+func isDownloaded(repo locate.Repository, path string) bool {
+	dataDir, err := tfmodule.RealPath(repo.DataDir)
+	return err == nil && roots.IsBelow(path, dataDir)
 }

@@ -1,23 +1,22 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
 
-	"github.com/spf13/cobra"
+	"runshim/internal/cli/inspect"
 )
 
-// A checkReport is what check found in one root module. docs/commands.md describes its JSON.
+// A checkReport is what check found in one root module. Its JSON is part of the interface.
 type checkReport struct {
 	Providers []routedProvider `json:"providers"`
 	// Guard is nil if the root module has none.
-	Guard         *guardReport `json:"guard"`
-	SettingsFiles []string     `json:"settings_files"`
-	Lists         []foundList  `json:"lists"`
-	Disabled      []string     `json:"disabled_rules"`
-	Warnings      []string     `json:"warnings"`
+	Guard         *guardReport   `json:"guard"`
+	SettingsFiles []string       `json:"settings_files"`
+	Lists         []inspect.List `json:"lists"`
+	Disabled      []string       `json:"disabled_rules"`
+	Warnings      []string       `json:"warnings"`
 
 	upstreams    []string // the binary of each of Providers
 	settingsRead bool
@@ -51,7 +50,7 @@ func (r checkReport) Print(stdout, stderr io.Writer) {
 			p.Address, p.Version, p.Route, p.Runshim, build, p.Upstream)
 	}
 	if len(r.Lists) > 0 {
-		fmt.Fprintf(&text, "Ignore lists:\n  %s\n", strings.Join(descriptions(r.Lists), "\n  "))
+		fmt.Fprintf(&text, "Ignore lists:\n  %s\n", strings.Join(inspect.Descriptions(r.Lists), "\n  "))
 	} else if r.settingsRead {
 		text.WriteString("Ignore lists: none\n")
 	}
@@ -65,67 +64,16 @@ func (r checkReport) Print(stdout, stderr io.Writer) {
 	printWarnings(stderr, r.Warnings)
 }
 
-func printWarnings(stderr io.Writer, warnings []string) {
-	for _, warning := range warnings {
-		_, _ = fmt.Fprintln(stderr, "Warning:", warning)
-	}
-}
-
 type checkJSON struct {
-	FormatVersion string `json:"format_version"`
-	OK            bool   `json:"ok"`
-	// Errors are those that belong to no root module.
-	Errors      []string         `json:"errors"`
-	RootModules []rootModuleJSON `json:"root_modules"`
-}
-
-type rootModuleJSON struct {
-	Path   string   `json:"path"`
-	OK     bool     `json:"ok"`
-	Errors []string `json:"errors"`
+	outcomeJSON
 	checkReport
 }
 
-// printCheckJSON prints what runJob returned, and returns the command's error.
-func printCheckJSON(cmd *cobra.Command, outcomes []outcome[checkReport], err error) error {
-	out := checkJSON{FormatVersion: "1.0", Errors: messages(err), RootModules: []rootModuleJSON{}}
-	for _, o := range outcomes {
-		out.RootModules = append(out.RootModules, rootModuleJSON{o.Path, o.Err == nil, messages(o.Err), o.Report.withoutNulls()})
-	}
-	if err == nil {
-		err = failure(cmd, outcomes)
-	}
-	out.OK = err == nil
-	encoder := json.NewEncoder(cmd.OutOrStdout())
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(out); err != nil {
-		return err
-	}
-	return err
-}
-
-// messages returns one text for each error that was joined.
-func messages(err error) []string {
-	texts := []string{}
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		for _, part := range joined.Unwrap() {
-			texts = append(texts, messages(part)...)
-		}
-	} else if err != nil {
-		texts = append(texts, err.Error())
-	}
-	return texts
-}
-
-// withoutNulls makes each absent list an empty one, over which a script can loop.
-func (r checkReport) withoutNulls() checkReport {
-	r.Providers, r.Lists = append([]routedProvider{}, r.Providers...), append([]foundList{}, r.Lists...)
-	lists := []*[]string{&r.SettingsFiles, &r.Disabled, &r.Warnings}
+func newCheckJSON(head outcomeJSON, r checkReport) checkJSON {
+	r.Providers, r.Lists = orEmpty(r.Providers), orEmpty(r.Lists)
+	r.SettingsFiles, r.Disabled, r.Warnings = orEmpty(r.SettingsFiles), orEmpty(r.Disabled), orEmpty(r.Warnings)
 	if r.Guard != nil {
-		lists = append(lists, &r.Guard.Configurations)
+		r.Guard.Configurations = orEmpty(r.Guard.Configurations)
 	}
-	for _, list := range lists {
-		*list = append([]string{}, *list...)
-	}
-	return r
+	return checkJSON{head, r}
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,15 +14,22 @@ import (
 	rt "runshim/internal/repotest"
 )
 
+// calls returns a module block for each source, named a, b and so on.
+func calls(sources ...string) (text string) {
+	for i, source := range sources {
+		text += fmt.Sprintf("module \"%c\" { source = %q }\n", 'a'+i, source)
+	}
+	return text
+}
+
 func TestCheckAndUninstallNameTheIgnoreLists(t *testing.T) {
-	r := installed(t)
+	installed(t)
 	const annotated = "annotations = {\r\n  \"runshim/ignore\" = \"image\"\r\n}"
 	rt.Write(t, ".runshim.hcl", "\nignore {\n fields = [\"image\", \"env.A\"]\n names = [\"api-*\"]\n}")
-	rt.Write(t, "main.tf", `# "runshim/ignore" = "image"`)
+	rt.Write(t, "main.tf", `# "runshim/ignore" = "image"`+"\n"+calls("./app", "./app"))
 	rt.Write(t, "prod.tfvars", annotated)
 	rt.Write(t, "app/main.tf", annotated)
 	rt.Write(t, "terraform.tfstate.d/prod/terraform.tfstate", `{"runshim/ignore": "image"}`)
-	rt.Write(t, filepath.Join(r.DataDir, "modules/modules.json"), `{"Modules": [{"Key": "", "Dir": "."}, {"Key": "a", "Dir": "app"}, {"Key": "b", "Dir": "app"}]}`)
 	const want = `:
   .runshim.hcl:2: image, env.A (names: api-*)
   app/main.tf:2: runshim/ignore annotation
@@ -59,7 +67,7 @@ func TestCheckKnowsTheThreeLists(t *testing.T) {
   .runshim.hcl:2: share * (except: traffic) (labels: env=prod)
   main.tf:2: runshim/share annotation
 `)
-	rt.Contains(t, stderr, "Run `runshim require`")
+	rt.Contains(t, stderr, "`runshim adopt`")
 
 	invoke(t, 0, "require")
 	if _, stderr = invoke(t, 0, "check"); stderr != "" {
@@ -75,10 +83,9 @@ func TestCheckWarnsOfListsThatDoNotCount(t *testing.T) {
 	writeAll(t, textByName{
 		"../.git/HEAD": "", "../" + settingsFile: shareImage, settingsFile: "",
 		"../modules/" + settingsFile: shareImage, "../modules/a/main.tf": "", "../modules/b/main.tf": "", "../other/main.tf": "",
-		".terraform/modules/c/" + settingsFile: shareImage,
+		".terraform/modules/c/" + settingsFile: shareImage, "main.tf": calls("../modules/a", "../modules/b", "example/c/google", "../other"),
 	})
-	rt.Write(t, filepath.Join(r.DataDir, "modules/modules.json"), `{"Modules": [{"Key": "a", "Dir": "../modules/a"},
-		{"Key": "b", "Dir": "../modules/b"}, {"Key": "c", "Dir": ".terraform/modules/c"}, {"Key": "d", "Dir": "../other"}]}`)
+	rt.Write(t, filepath.Join(r.DataDir, "modules/modules.json"), `{"Modules": [{"Key": "c", "Dir": ".terraform/modules/c"}]}`)
 	_, stderr := invoke(t, 0, "check")
 	rt.Contains(t, stderr, "hides the lists in", "inherit = true", "modules/.runshim.hcl do not count, because runshim looks in the root module")
 	if strings.Count(stderr, "Warning:") != 2 {

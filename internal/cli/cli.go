@@ -24,6 +24,9 @@ func execute(args []string, stdout, stderr io.Writer) int {
 	parsed := false // errors in options and arguments come before any hook
 	root := rootCommand()
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		if err := checkExclude(cmd); err != nil {
+			return err
+		}
 		parsed = true
 		return checkWorkDir(workDir(cmd))
 	}
@@ -53,24 +56,17 @@ func rootCommand() *cobra.Command {
 		Short: "Remove false Cloud Run diffs from Terraform and OpenTofu plans",
 		Long: `runshim stands between Terraform or OpenTofu and the google or google-beta
 provider that a repository pins, so that Cloud Run plans show real changes only.`,
-		Example: `  terraform init
-  runshim compare      # what would change? Alters nothing
-  runshim install      # from now on, plans here go through runshim
-  runshim uninstall    # and back`,
+		Example: `  runshim adopt      # once for a repository: shows one diff, and asks
+  runshim install    # after init, in each new clone
+  runshim status     # what is live that the configuration does not say?`,
 		Version:       versionText(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(installCommands()...)
-	root.AddCommand(checkCommands()...)
-	root.AddCommand(
-		compareCommand(),
-		migrateCommand(),
-		runCommand(),
-		rulesCommand(),
-		versionCommand(),
-		sweepCommand(),
-	)
+	addGroup(root, "Everyday commands:", adoptCommand(), installCommand(), statusCommand(), checkCommand(), compareCommand())
+	addGroup(root, "Other ways to run or distribute runshim:", runCommand(), lockCommand(), vendorCommand(), mirrorCommand(), uninstallCommand())
+	addGroup(root, "For lists in .runshim.hcl:", migrateCommand(), requireCommand())
+	root.AddCommand(rulesCommand(), versionCommand(), sweepCommand())
 	root.PersistentFlags().String(chdirFlag, "", "work in `DIR` (also -chdir=DIR)")
 	addRecursiveFlags(root)
 	root.InitDefaultHelpCmd()
@@ -79,4 +75,15 @@ provider that a repository pins, so that Cloud Run plans show real changes only.
 		help.Args = func(_ *cobra.Command, topic []string) error { _, _, err := root.Find(topic); return err }
 	}
 	return root
+}
+
+func init() { cobra.EnableCommandSorting = false }
+
+// addGroup adds a section of --help.
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+	}
+	root.AddCommand(commands...)
 }

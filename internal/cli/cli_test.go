@@ -3,6 +3,7 @@ package cli
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -131,5 +132,17 @@ func TestCompletion(t *testing.T) {
 	for _, shell := range []string{"bash", "zsh", "fish", "powershell"} {
 		stdout, _ := invoke(t, 0, "completion", shell)
 		rt.Contains(t, stdout, "__complete")
+	}
+}
+
+func TestHelpStartsWithTheEverydayCommands(t *testing.T) {
+	stdout, _ := invoke(t, 0, "--help")
+	var names []string
+	for _, match := range regexp.MustCompile(`(?m)^  ([a-z]+)  +[A-Z]`).FindAllStringSubmatch(stdout, -1) {
+		names = append(names, match[1])
+	}
+	const want = "adopt install status check compare run lock vendor mirror uninstall migrate require rules version completion help"
+	if got := strings.Join(names, " "); got != want {
+		t.Errorf("got %s", got)
 	}
 }

@@ -17,7 +17,7 @@ func TestInstallAndUninstallSpeakOfTheGuard(t *testing.T) {
 	rt.New(t).Init(rt.Google, pinned)
 	rt.Write(t, ".runshim.hcl", `ignore { fields = ["image"] }`)
 	_, stderr := invoke(t, 0, "install")
-	rt.Contains(t, stderr, "`runshim require`")
+	rt.Contains(t, stderr, "`runshim adopt`")
 
 	installed(t)
 	if _, stderr = invoke(t, 0, "uninstall"); strings.Contains(stderr, "guard") {

@@ -1,35 +1,23 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"io"
+	"os"
+	"path/filepath"
+	"runtime"
 
 	"github.com/spf13/cobra"
-)
+	"golang.org/x/sync/errgroup"
 
-// A report is what a command found or did in one root module.
-type report interface {
-	Print(stdout, stderr io.Writer)
-}
+	"runshim/internal/locate"
+)
 
 // A job is a command's work on the root module in dir. It prints nothing and
 // leaves the process's directory and environment alone, so several can run at
 // once. Its report is printed also when it fails, so the zero report must print
 // nothing.
 type job[R report] func(ctx context.Context, dir string) (R, error)
-
-// An outcome is what a job returned for one root module.
-type outcome[R report] struct {
-	// Path leads from the command's directory to the root module, with slashes.
-	Path   string
-	Report R
-	Err    error
-}
-
-// workDir returns the directory that the command works in.
-func workDir(cmd *cobra.Command) string { return cmp.Or(cmd.Flag(chdirFlag).Value.String(), ".") }
 
 // perRootModule makes a command run a job and print its reports.
 func perRootModule[R report](cmd *cobra.Command, work job[R]) *cobra.Command {
@@ -47,36 +35,68 @@ func perRootModule[R report](cmd *cobra.Command, work job[R]) *cobra.Command {
 // is for a failure to find them.
 func runJob[R report](cmd *cobra.Command, work job[R]) ([]outcome[R], error) {
 	if isRecursive(cmd) {
-		return runRecursively(cmd, work)
+		paths, err := rootModulePaths(cmd)
+		if err != nil {
+			return nil, err
+		}
+		return runOn(cmd, paths, activity{title: "Root modules done"}, work), nil
 	}
 	result, err := work(cmd.Context(), workDir(cmd))
 	return []outcome[R]{{".", result, err}}, nil
 }
 
-// printOutcomes prints the reports, and returns an error if any job failed.
-func printOutcomes[R report](cmd *cobra.Command, outcomes []outcome[R]) error {
-	if !isRecursive(cmd) {
-		outcomes[0].Report.Print(cmd.OutOrStdout(), cmd.ErrOrStderr())
-		return outcomes[0].Err
+var errInterrupted = errors.New("interrupted before it started")
+
+// runOn runs a job on root modules, whose sorted paths lead from the command's
+// directory. A root module inside another one starts when that one has finished.
+func runOn[R report](cmd *cobra.Command, paths []string, doing activity, work job[R]) []outcome[R] {
+	outcomes := make([]outcome[R], len(paths))
+	progress := startProgress(cmd, doing, len(paths))
+	var group errgroup.Group
+	// Jobs wait for disks and APIs, and a plan takes hundreds of megabytes.
+	group.SetLimit(min(max(runtime.GOMAXPROCS(0), 4), 8))
+	finished := map[string]chan struct{}{}
+	for i, path := range paths {
+		// A job may write a settings file that the root modules below it then find.
+		enclosing, done := nearestAbove(finished, path), make(chan struct{})
+		finished[path] = done
+		group.Go(func() error {
+			defer close(done)
+			if enclosing != nil {
+				<-enclosing
+			}
+			o := outcome[R]{Path: filepath.ToSlash(path), Err: errInterrupted}
+			if cmd.Context().Err() == nil {
+				o.Report, o.Err = work(cmd.Context(), filepath.Join(workDir(cmd), path))
+			}
+			outcomes[i] = o
+			progress.advance(o.Path)
+			return nil
+		})
 	}
-	for _, o := range outcomes {
-		o.printUnderHeading(cmd)
-	}
-	cmd.Println(summary(outcomes))
-	if failure(cmd, outcomes) != nil {
-		return exitStatus(1)
+	_ = group.Wait() // each error is in its outcome
+	return outcomes
+}
+
+// nearestAbove returns the entry of the nearest directory above a relative path, or nil.
+func nearestAbove(byPath map[string]chan struct{}, path string) chan struct{} {
+	for path != "." {
+		if path = filepath.Dir(path); byPath[path] != nil {
+			return byPath[path]
+		}
 	}
 	return nil
 }
 
-// failure returns the error that ends a command which has printed its outcomes
-// in a form of its own, or nil if every job succeeded.
-func failure[R report](cmd *cobra.Command, outcomes []outcome[R]) error {
-	switch {
-	case !isRecursive(cmd):
-		return outcomes[0].Err
-	case len(failedPaths(outcomes)) > 0:
-		return errors.New(summary(outcomes))
+// openBeforeInit is locate.Open for a root module that may have no lock file yet.
+func openBeforeInit(dir string) (locate.Repository, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return locate.Repository{}, err
 	}
-	return nil
+	bare := locate.Repository{Dir: dir, DataDir: filepath.Join(dir, ".terraform")}
+	if _, err := os.Lstat(bare.LockPath()); err != nil {
+		return bare, nil
+	}
+	return locate.Open(dir)
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"os"
 	"sync"
 
 	"al.essio.dev/pkg/shellescape"
@@ -18,10 +17,11 @@ import (
 func lockCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "lock",
-		Short: "Add this release's hashes for every platform to the lock file",
+		Short: "Pin a release of runshim, and lock its hashes for every platform",
 		Long: `Add to the lock file the hash of runshim for every platform, in place of those
-of a release that was locked before. Commit the file once: runshim install then
-leaves it alone on every machine that has the same release.
+of a release that was locked before, and pin the release in .runshim-release.json.
+Commit both. runshim install then leaves the lock file alone on every machine
+that has this release. With another one it warns, and check --strict fails.
 
 The hashes come from the release's archives, which are checked against its
 SHA256SUMS. Nothing is downloaded or installed, and no init is needed.`,
@@ -32,7 +32,7 @@ SHA256SUMS. Nothing is downloaded or installed, and no init is needed.`,
 	}
 	flags := addBuildFlags(cmd, "all of the release's")
 	locked := sync.OnceValues(flags.hashRelease)
-	return perRootModule(cmd, func(_ context.Context, dir string) (report changeReport, err error) {
+	return perRootModule(cmd, exclusively(func(_ context.Context, dir string) (report changeReport, err error) {
 		repo, err := locate.Open(dir)
 		if err != nil {
 			return report, err
@@ -45,18 +45,17 @@ SHA256SUMS. Nothing is downloaded or installed, and no init is needed.`,
 		if err != nil {
 			return report, err
 		}
-		if report.results, err = (install.Installer{Repo: repo}).Lock(release.hashes); err == nil {
+		if report.results, err = (install.Installer{Repo: repo}).Lock(release.Release); err == nil {
 			release.explain(&report, repo)
 		}
 		return report, err
-	})
+	}))
 }
 
 // A hashedRelease is what lock needs of a release, for any number of root modules.
 type hashedRelease struct {
-	version   string
+	install.Release
 	platforms []locate.Platform
-	hashes    install.ReleaseHashes
 	// otherBuild is set if the release's runshim for this machine is not the running one.
 	otherBuild bool
 }
@@ -70,7 +69,7 @@ func (f *buildFlags) hashRelease() (hashedRelease, error) {
 	if err != nil {
 		return hashedRelease{}, err
 	}
-	r := hashedRelease{version: release.Version, platforms: f.platforms, hashes: install.ReleaseHashes{}}
+	r := hashedRelease{Release: install.Release{Version: release.Version}, platforms: f.platforms}
 	if len(r.platforms) == 0 {
 		r.platforms = release.Platforms()
 	}
@@ -80,7 +79,7 @@ func (f *buildFlags) hashRelease() (hashedRelease, error) {
 			return r, err
 		}
 		r.otherBuild = r.otherBuild || platform == locate.ThisPlatform && !bytes.Equal(program, self)
-		if err := r.hashes.Add(r.version, platform, program); err != nil {
+		if err := r.Add(platform, program); err != nil {
 			return r, err
 		}
 	}
@@ -93,19 +92,12 @@ func (r hashedRelease) explain(report *changeReport, repo locate.Repository) {
 		for _, platform := range r.platforms {
 			command = append(command, "-platform="+string(platform))
 		}
-		report.notes = append(report.notes, fmt.Sprintf("%s permits runshim %s on %s.\n"+
-			"Commit it. `runshim lock --remove` undoes this. If init still adds upstream's own hash on some machine, lock that first:\n\n    %s",
-			lockfile.Name, r.version, locate.JoinPlatforms(r.platforms), shellescape.QuoteCommand(command)))
+		report.notes = append(report.notes, fmt.Sprintf("%s permits runshim %s on %s, and %s pins that release.\n"+
+			"Commit both. `runshim lock --remove` undoes this. If init still adds upstream's own hash on some machine, lock that first:\n\n    %s",
+			lockfile.Name, r.Version, locate.JoinPlatforms(r.platforms), install.PinName, shellescape.QuoteCommand(command)))
 	}
+	report.warnings = append(report.warnings, gitIgnoreWarnings(repo, []string{install.PinPath(repo)})...)
 	if r.otherBuild {
-		report.warnings = append(report.warnings, fmt.Sprintf("this runshim is not the one in release %s, so its `runshim install` will add one more hash. Use the release's own.", r.version))
+		report.warnings = append(report.warnings, fmt.Sprintf("this runshim is not the one in release %s, so its `runshim install` will add one more hash. Use the release's own.", r.Version))
 	}
-}
-
-func ownProgram() ([]byte, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	return os.ReadFile(self)
 }

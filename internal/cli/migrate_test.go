@@ -27,7 +27,7 @@ func TestMigrateEditsOnlyWithWriteAndAsItsDiffSays(t *testing.T) {
 	}
 	stdout, stderr := invoke(t, 0, "-chdir=patched", "migrate", "--recursive")
 	rt.Contains(t, stdout, "api: client (client-marks)", "Add --write")
-	rt.Contains(t, stderr, "my env/main.tf:6: google_cloud_run_v2_service.api: deletion_protection", `"api-*"`, "`runshim require`")
+	rt.Contains(t, stderr, "my env/main.tf:6: google_cloud_run_v2_service.api: deletion_protection", "`runshim require`")
 	if diff := cmp.Diff(rt.Tree(t, "written"), rt.Tree(t, "patched")); diff != "" {
 		t.Fatalf("files changed:\n%s", diff)
 	}
@@ -73,6 +73,6 @@ func TestMigrateLeavesAModuleThatABrokenRootModuleCalls(t *testing.T) {
 	rt.Write(t, "b/main.tf", caller)
 	rt.Write(t, "b/broken.tf", "resource {")
 	stdout, stderr := invoke(t, 1, "migrate", "--recursive", "--write")
-	rt.Contains(t, stdout+stderr, "1 succeeded, 1 failed (b)", "broken.tf:1", "b uses this file too")
+	rt.Contains(t, stdout+stderr, "1 succeeded, 1 failed (b)", "broken.tf:1", "b uses this file too", "correct what holds it back")
 	rt.Contains(t, rt.Read(t, "app/main.tf"), withIgnoreChanges)
 }

@@ -11,9 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"runshim/internal/cli/inspect"
+	"runshim/internal/cli/guard"
 	"runshim/internal/cli/install"
 	"runshim/internal/cli/tfcli"
+	"runshim/internal/cli/tfmodule"
 	"runshim/internal/locate"
 )
 
@@ -33,9 +34,9 @@ use runshim install instead.`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	cmd.Flags().BoolVar(&force, "force", false, "replace another build that the mirror holds under the same version")
-	return perRootModule(cmd, func(_ context.Context, dir string) (mirrorReport, error) {
+	return perRootModule(cmd, shared(func(_ context.Context, dir string) (mirrorReport, error) {
 		return publish(dir, install.Mirror{Dir: fromWorkDir(cmd, cmd.Flags().Arg(0)), Force: force})
-	})
+	}))
 }
 
 // A mirrorReport says what was published, and how to switch to it.
@@ -79,8 +80,8 @@ func publish(dir string, mirror install.Mirror) (report mirrorReport, err error)
 		guide.add(pin, outcome)
 	}
 	report.guide = guide.String()
-	report.childModules, err = modulesOnUpstream(repo)
-	return report, err
+	report.childModules = modulesOnUpstream(repo)
+	return report, nil
 }
 
 func newSwitchGuide(repo locate.Repository, named string) (switchGuide, error) {
@@ -100,13 +101,15 @@ func newSwitchGuide(repo locate.Repository, named string) (switchGuide, error) {
 	return switchGuide{flavor: flavor, dir: dir, configFile: config.InstallationFile, implied: slices.Contains(implied, dir)}, err
 }
 
-func modulesOnUpstream(repo locate.Repository) ([]string, error) {
-	modules, err := inspect.ChildModules(repo)
+func modulesOnUpstream(repo locate.Repository) []string {
 	var lines []string
-	for _, module := range modules {
-		for _, provider := range module.Upstreams() {
-			lines = append(lines, module.Address()+" ("+module.Source+"): hashicorp/"+string(provider))
+	for _, module := range guard.Take(repo).Root.All()[1:] {
+		for _, source := range module.Sources() {
+			if provider := tfmodule.Upstream(source); source != provider.MirrorAddress().String() {
+				from, _ := module.Call.Declaration[0].Written("source")
+				lines = append(lines, module.Address+" ("+strings.Trim(from, `"`)+"): hashicorp/"+string(provider))
+			}
 		}
 	}
-	return lines, err
+	return lines
 }

@@ -1,9 +1,14 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
+
+	"github.com/spf13/cobra"
 )
 
 const chdirFlag = "chdir"
@@ -16,13 +21,13 @@ func doubleDashes(args []string) []string {
 	for i, arg := range out {
 		name, _, _ := strings.Cut(arg, "=")
 		switch {
-		case i > 0 && out[i-1] == "--chdir":
+		case i > 0 && (out[i-1] == "--"+chdirFlag || out[i-1] == "--"+excludeFlag):
 		case arg == "--":
 			return out
 		case len(name) > 2 && name[0] == '-' && name[1] != '-':
 			out[i] = "-" + arg
 		case strings.HasPrefix(arg, "-"):
-		case subcommand == "run" || subcommand == "compare":
+		case subcommand == "run" || subcommand == "compare" || subcommand == "status":
 			return out
 		case subcommand == "":
 			subcommand = arg
@@ -40,4 +45,25 @@ func checkWorkDir(dir string) error {
 		return fmt.Errorf("-chdir must name a root module's directory, and %s is a file", dir)
 	}
 	return nil
+}
+
+// checkExclude refuses --exclude where it could leave nothing out. migrate also
+// edits the modules that one root module calls.
+func checkExclude(cmd *cobra.Command) error {
+	if cmd.Flags().Changed(excludeFlag) && cmd.Flag(recursiveFlag) != nil && !isRecursive(cmd) && cmd.Name() != "migrate" {
+		return errors.New("--exclude needs --recursive")
+	}
+	return nil
+}
+
+// workDir returns the directory that the command works in.
+func workDir(cmd *cobra.Command) string { return cmp.Or(cmd.Flag(chdirFlag).Value.String(), ".") }
+
+// fromWorkDir returns the path that an argument names, which starts at -chdir's
+// directory as in Terraform. An empty one stays empty.
+func fromWorkDir(cmd *cobra.Command, path string) string {
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(workDir(cmd), path)
 }

@@ -128,3 +128,18 @@ func TestCompareRecursiveJSONHoldsEachError(t *testing.T) {
 		t.Errorf("a failed comparison printed %q", stdout)
 	}
 }
+
+func TestEveryRecursiveCommandTakesExclude(t *testing.T) {
+	rt.New(t)
+	writeRootModules(t, "envs/a", "envs/b", "old/c")
+	stdout, _ := invoke(t, 0, "-exclude", "old", "require", "-recursive", "-exclude=envs/b")
+	rt.Contains(t, stdout, "==> envs/a\n", "1 succeeded, 0 failed")
+	for _, cmd := range rootCommand().Commands() {
+		if cmd.Flag(recursiveFlag) != nil {
+			_, stderr := invoke(t, 1, cmd.Name(), "--recursive", "--exclude", "envs", "--exclude", "old")
+			rt.Contains(t, stderr, "leaves out every root module")
+		}
+	}
+	_, stderr := invoke(t, 2, "install", "--exclude", "old")
+	rt.Contains(t, stderr, "--exclude needs --recursive")
+}

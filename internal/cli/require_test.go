@@ -16,6 +16,7 @@ const (
 	guardFile    = "runshim_override.tf"
 	settingsFile = ".runshim.hcl"
 	guardValue   = ` = "This configuration needs runshim. Run: runshim install"`
+	guardLines   = "  ml_engine_custom_endpoint      " + guardValue + "\n  source_repo_custom_endpoint    " + guardValue + "\n  security_center_custom_endpoint" + guardValue + "\n"
 	plainGoogle  = `provider "google" {}` + "\n"
 	aliasEU      = `provider "google" { alias = "eu" }` + "\n"
 	shareImage   = `share { fields = ["image"] }` + "\n"
@@ -48,17 +49,14 @@ func TestRequireCanBeRepeatedAndUndone(t *testing.T) {
 provider "google" {}
 
 provider "google" {
-  ml_engine_custom_endpoint`+guardValue+`
-}
+`+guardLines+`}
 
 provider "google" {
-  alias                     = "eu"
-  ml_engine_custom_endpoint`+guardValue+`
-}
+  alias                           = "eu"
+`+guardLines+`}
 `, `
 provider "google-beta" {
-  ml_engine_custom_endpoint`+guardValue+`
-}
+`+guardLines+`}
 `)
 
 	for _, name := range []string{guardFile, settingsFile} {
@@ -150,7 +148,7 @@ func TestRequireLeavesWhatIsTheUsers(t *testing.T) {
 		settingsFile + ".draft": shareImage, ".old_override.tf": "ml_engine_custom_endpoint" + guardValue,
 	})
 	invoke(t, 0, "require")
-	if text := rt.Read(t, guardFile); strings.Contains(text, "ml_engine") || !strings.Contains(text, "source_repo_custom_endpoint"+guardValue) {
+	if text := rt.Read(t, guardFile); strings.Contains(text, "ml_engine") || !strings.Contains(text, "security_center_custom_endpoint"+guardValue) {
 		t.Error(text)
 	}
 	rt.Contains(t, rt.Read(t, settingsFile+".draft"), shareImage)
@@ -214,7 +212,7 @@ func TestCheckHoldsTheGuardToTheConfiguration(t *testing.T) {
 	}{
 		"the guard misses provider google.us" + fix:                        {textByName{"us.tf": `provider "google" { alias = "us" }`}, true},
 		"the guard misses provider google-beta" + fix:                      {textByName{"beta.tf": `provider "google-beta" {}`}, true},
-		"the guard misses provider google" + fix:                           {textByName{"z_override.tf": `provider "google" { ml_engine_custom_endpoint = "a" }`}, true},
+		"the guard misses provider google" + fix:                           {textByName{"z_override.tf": "provider \"google\" {\n" + strings.ReplaceAll(guardLines, guardValue, ` = "a"`) + "}"}, false},
 		"the guard names provider google.eu, which no longer exists" + fix: {textByName{"main.tf": plainGoogle}, true},
 		"the guard cannot reach provider google of module.a.module.b": {textByName{
 			"call.tf":     `module "a" { source = "./a" }`,
@@ -250,4 +248,31 @@ func TestCheckReadsDownloadedModules(t *testing.T) {
 	rt.Write(t, module, "\n"+aliasEU)
 	_, stderr := invoke(t, 1, "check")
 	rt.Contains(t, stderr, "modules/app/main.tf:2: the guard cannot reach provider google.eu of module.app")
+}
+
+const withBlock = "provider \"google\" {\nrunshim {}\n}\n"
+
+func TestRequireLeavesOutAConfigurationWithTheBlock(t *testing.T) {
+	rt.New(t)
+	rt.Write(t, "main.tf", withBlock)
+	before := rt.Tree(t, ".")
+	stdout, _ := invoke(t, 0, "require")
+	rt.Contains(t, stdout, "Guarded: google\n")
+	wantTree(t, before)
+
+	rt.Write(t, "eu.tf", aliasEU)
+	stdout, _ = invoke(t, 0, "require")
+	rt.Contains(t, stdout, "Guarded: google, google.eu\n")
+	if text := rt.Read(t, guardFile); strings.Count(text, "provider \"") != 1 {
+		t.Errorf("the guard disarms the block:\n%s", text)
+	}
+}
+
+func TestRequireRefusesAModuleThatAnotherCalls(t *testing.T) {
+	rt.New(t)
+	writeAll(t, textByName{".git/HEAD": "", "app/main.tf": plainGoogle, "envs/prod/main.tf": `module "app" { source = "../../app" }`})
+	before := rt.Tree(t, ".")
+	_, stderr := invoke(t, 1, "-chdir=app", "require")
+	rt.Contains(t, stderr, "../envs/prod calls this module")
+	wantTree(t, before)
 }

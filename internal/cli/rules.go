@@ -19,7 +19,8 @@ func rulesCommand() *cobra.Command {
 		Use:   "rules [RULE...]",
 		Short: "List the rules, or describe some",
 		Long: `Lists the rules that runshim applies, or describes the named ones. Switch one off
-with RUNSHIM_DISABLE=NAME or with disable = ["NAME"] in .runshim.hcl.`,
+with RUNSHIM_DISABLE=NAME or with disable = ["NAME"] in the runshim block or in
+.runshim.hcl.`,
 		Example: `  runshim rules
   runshim rules server-defaults`,
 		Args: func(_ *cobra.Command, names []string) error {
@@ -96,11 +97,10 @@ func rulesPage(rules []normalize.Rule) string {
 	var b strings.Builder
 	b.WriteString(`# Rules
 
-<!-- Generated from normalize/rules/ by "make docs". -->
+<!-- Generated from normalize/cloudrun/ by "make docs". -->
 
-Each rule applies to every Cloud Run resource type and upstream version that has the field. All are on by default. The
-three [lists](ignore.md) do nothing until you name a field. [Settings](settings.md) says how to switch a rule off, and
-[RUNSHIM_EXPLAIN](commands.md#runshim_explain) shows which ones fired.
+Each rule applies to every Cloud Run resource type and upstream version that has the field. All are on by default, and
+[you can switch any off](lists.md#where-to-write-a-list).
 
 | Rule | Keeps out of the plan |
 |---|---|

@@ -35,7 +35,7 @@ archives, and upstream from a mirror that terraform providers mirror has filled.
 	flags := addBuildFlags(cmd, "those vendored already, or else this machine's")
 	mirror := cmd.Flags().String("upstream-mirror", "", "take upstream's packages from the filesystem mirror in `DIR`")
 	_ = cmd.MarkFlagDirname("upstream-mirror")
-	return perRootModule(cmd, func(_ context.Context, dir string) (changeReport, error) {
+	return perRootModule(cmd, exclusively(func(_ context.Context, dir string) (changeReport, error) {
 		repo, err := locate.Open(dir)
 		if err != nil {
 			return changeReport{}, err
@@ -44,19 +44,7 @@ archives, and upstream from a mirror that terraform providers mirror has filled.
 			return unvendor(repo)
 		}
 		return vendor(repo, install.Vendoring{Platforms: flags.platforms, Program: flags.program, Mirror: fromWorkDir(cmd, *mirror)})
-	})
-}
-
-// program returns the runshim for a platform: the running one if that fits, unless the user names a release.
-func (f *buildFlags) program(platform locate.Platform) ([]byte, error) {
-	if platform == locate.ThisPlatform && f.releaseDir == "" {
-		return ownProgram()
-	}
-	release, err := f.release()
-	if err != nil {
-		return nil, err
-	}
-	return release.Program(platform)
+	}))
 }
 
 func vendor(repo locate.Repository, vendoring install.Vendoring) (report changeReport, err error) {

@@ -6,7 +6,6 @@ package diskcache
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -14,6 +13,7 @@ import (
 	"time"
 
 	"github.com/cespare/xxhash/v2"
+	"github.com/natefinch/atomic"
 )
 
 const (
@@ -61,17 +61,8 @@ func (e Entry) Store(content []byte) error {
 		return err
 	}
 	prune(dir)
-	temp, err := os.CreateTemp(dir, formatPrefix+"*.tmp")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(temp.Name()) }()
-	// No fsync: the seal catches what a power cut leaves.
-	_, err = io.Copy(temp, io.MultiReader(bytes.NewReader(e.seal(content)), bytes.NewReader(content)))
-	if err := errors.Join(err, temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), string(e))
+	// The temporary file's name starts with the entry's, so prune removes one that a kill leaves.
+	return atomic.WriteFile(string(e), io.MultiReader(bytes.NewReader(e.seal(content)), bytes.NewReader(content)))
 }
 
 // seal returns the checksum that an entry's file starts with. It covers the

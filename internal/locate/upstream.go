@@ -44,9 +44,6 @@ func within(dir, path string) (string, error) {
 	return filepath.Abs(filepath.Join(dir, path))
 }
 
-// FromEnvironment is FromEnvironmentIn the working directory.
-func (p Provider) FromEnvironment() (string, error) { return p.FromEnvironmentIn(".") }
-
 // FromEnvironmentIn returns the absolute path that p's Variable names, or "" if
 // the variable is not set. A relative path starts at the root module in root.
 func (p Provider) FromEnvironmentIn(root string) (string, error) {

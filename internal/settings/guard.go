@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"runshim/normalize/owner"
+	"runshim/normalize/merge"
 )
 
 // GuardSentence is what the guard sets a provider argument to. Upstream refuses
@@ -29,8 +29,9 @@ func HoldsGuard(text string) bool {
 // ForConfiguration returns the settings for one provider configuration of the
 // root module in dir. If the root module has the guard and this configuration
 // lacks it, as a new alias does, the guard's terms still hold, with a warning.
+// The block is a guard too.
 func (s Settings) ForConfiguration(dir string, guarded bool) (Settings, error) {
-	if !guarded {
+	if !guarded && !s.HasBlock {
 		if text, _ := read(filepath.Join(dir, GuardFileName)); !HoldsGuard(string(text)) {
 			return s, nil
 		}
@@ -40,15 +41,15 @@ func (s Settings) ForConfiguration(dir string, guarded bool) (Settings, error) {
 	return s.UnderGuard()
 }
 
-// UnderGuard holds the settings to the guard's terms. A missing file means that
-// the lists were lost, and is an error. RUNSHIM_DISABLE may switch lists off,
-// but may also have been left set, and gets a warning.
+// UnderGuard holds the settings to the guard's terms. Without the block, a missing
+// file means that the lists were lost, and is an error. RUNSHIM_DISABLE may switch
+// lists off, but may also have been left set, and gets a warning.
 func (s Settings) UnderGuard() (Settings, error) {
-	if len(s.Files) == 0 && !s.AllDisabled() {
+	if len(s.Files) == 0 && !s.HasBlock && !s.AllDisabled() {
 		return s, fmt.Errorf("this root module has the guard, but there is no %[1]s in it or above it up to the folder with .git, so its lists are unknown. "+
 			"Commit the file, copy it to this machine, or name it in RUNSHIM_CONFIG. If there are no lists, an empty %[1]s will do", FileName)
 	}
-	if slices.ContainsFunc(owner.Modes(), func(mode owner.Mode) bool { return slices.Contains(s.disabledByVariable, mode.String()) }) {
+	if slices.ContainsFunc(merge.Modes(), func(mode merge.Mode) bool { return slices.Contains(s.disabledByVariable, mode.String()) }) {
 		s.Warnings = append(slices.Clip(s.Warnings), "RUNSHIM_DISABLE switches lists off, so an apply may undo a deploy. Unset it unless that is meant.")
 	}
 	return s, nil

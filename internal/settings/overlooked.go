@@ -41,7 +41,7 @@ func (s search) hidden(read []file) string {
 		f, err := loadFile(path)
 		switch {
 		case slices.ContainsFunc(read, func(r file) bool { return r.text == f.text && err == nil }):
-		case err != nil || len(f.blocks) > 0:
+		case err != nil || len(f.lists) > 0:
 			return path
 		case f.inherit == standsAlone:
 			return ""
@@ -57,6 +57,9 @@ func (s search) misnamed() []string {
 	for _, folder := range s.folders {
 		entries, _ := os.ReadDir(folder)
 		for _, entry := range entries {
+			if entry.IsDir() {
+				continue
+			}
 			path := filepath.Join(folder, entry.Name())
 			if _, near := suggest.Closest(entry.Name(), []string{FileName}); near && hasLists(path) && !hasLists(filepath.Join(folder, FileName)) {
 				warnings = append(warnings, fmt.Sprintf("the lists in %s do not count, because of its name: move them to %s.", path, FileName))
@@ -80,5 +83,5 @@ func (s Settings) InChildModule(dir, child string) string {
 
 func hasLists(path string) bool {
 	f, err := loadFile(path)
-	return err == nil && len(f.blocks) > 0
+	return err == nil && len(f.lists) > 0
 }

@@ -4,26 +4,20 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/gohcl"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"runshim/normalize"
-	"runshim/normalize/owner"
-	"runshim/normalize/suggest"
+	"runshim/normalize/merge"
 )
 
 // A file is the content of one settings file.
 type file struct {
-	path     string
-	text     string
-	inherit  inheritance
-	blocks   []owner.Block
-	disabled []string
-	paths    []pathEntry
-	warnings []string
+	source
+	path    string
+	text    string
+	inherit inheritance
 }
 
 // An inheritance is what a file says about the next one above it.
@@ -35,8 +29,25 @@ const (
 	standsAlone
 )
 
-var blockSchema = &hcl.BodySchema{
-	Attributes: []hcl.AttributeSchema{{Name: "fields", Required: true}, {Name: "except"}, {Name: "names"}, {Name: "types"}, {Name: "labels"}},
+func listHeaders() []hcl.BlockHeaderSchema {
+	var headers []hcl.BlockHeaderSchema
+	for _, mode := range merge.Modes() {
+		headers = append(headers, hcl.BlockHeaderSchema{Type: mode.String()})
+	}
+	return headers
+}
+
+func listSchema() *hcl.BodySchema {
+	schema := &hcl.BodySchema{}
+	for _, name := range listArguments {
+		schema.Attributes = append(schema.Attributes, hcl.AttributeSchema{Name: name, Required: name == fieldsArgument})
+	}
+	return schema
+}
+
+func modeNamed(name string) (merge.Mode, bool) {
+	i := slices.IndexFunc(merge.Modes(), func(mode merge.Mode) bool { return mode.String() == name })
+	return merge.Modes()[max(i, 0)], i >= 0
 }
 
 func parse(path string, text []byte) (file, error) {
@@ -47,25 +58,25 @@ func parse(path string, text []byte) (file, error) {
 	if diags.HasErrors() {
 		return file{}, fromDiagnostics(diags[:1])
 	}
-	schema := &hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "disable"}, {Name: "inherit"}}}
-	modes := map[string]owner.Mode{}
-	for _, mode := range owner.Modes() {
-		schema.Blocks = append(schema.Blocks, hcl.BlockHeaderSchema{Type: mode.String()})
-		modes[mode.String()] = mode
-	}
-	content, diags := syntax.Body.Content(schema)
+	content, diags := syntax.Body.Content(&hcl.BodySchema{
+		Attributes: []hcl.AttributeSchema{{Name: disableArgument}, {Name: "inherit"}},
+		Blocks:     listHeaders(),
+	})
 	if diags.HasErrors() {
 		return file{}, fromDiagnostics(diags)
 	}
 	f := file{path: path, text: string(text)}
 	for _, block := range content.Blocks {
-		if err := f.addBlock(modes[block.Type], block); err != nil {
+		if err := f.addList(block); err != nil {
 			return file{}, err
 		}
 	}
-	var inheritErr, disableErr error
+	var inheritErr error
 	f.inherit, inheritErr = parseInherit(content.Attributes["inherit"])
-	f.disabled, disableErr = parseList(content.Attributes["disable"], func(name string, _ hcl.Range) ([]string, error) { return rulesNamed(name) })
+	disable, disableErr := parseStrings(content.Attributes[disableArgument])
+	if disableErr == nil {
+		f.disabled, disableErr = parseDisable(disable)
+	}
 	return f, errors.Join(inheritErr, disableErr)
 }
 
@@ -75,7 +86,7 @@ func parseInherit(attr *hcl.Attribute) (inheritance, error) {
 	}
 	var inherit bool
 	if gohcl.DecodeExpression(attr.Expr, nil, &inherit).HasErrors() {
-		return unstated, at(attr.Range, errors.New("inherit must be true or false"))
+		return unstated, at(lineOf(attr.Range), errors.New("inherit must be true or false"))
 	}
 	if inherit {
 		return inherits, nil
@@ -83,70 +94,71 @@ func parseInherit(attr *hcl.Attribute) (inheritance, error) {
 	return standsAlone, nil
 }
 
-func (f *file) addBlock(mode owner.Mode, syntax *hcl.Block) error {
-	content, diags := syntax.Body.Content(blockSchema)
+func (f *file) addList(syntax *hcl.Block) error {
+	content, diags := syntax.Body.Content(listSchema())
 	if diags.HasErrors() {
 		return fromDiagnostics(diags)
 	}
-	attrs := content.Attributes
-	block := owner.Block{Mode: mode, File: f.path, Line: syntax.DefRange.Start.Line}
-	var typesErr, fieldsErr, exceptErr, namesErr, labelsErr error
-	block.Types, typesErr = parseFilter(attrs["types"], resourceType)
-	fields := func(text string, place hcl.Range) (owner.List, error) { return f.parseFields(text, place, block.Types) }
-	block.Fields, fieldsErr = parseList(attrs["fields"], fields)
-	block.Except, exceptErr = parseList(attrs["except"], fields)
-	block.Names, namesErr = parseFilter(attrs["names"], func(text string, place hcl.Range) ([]string, error) {
-		return f.parseName(text, place, block.CoversType(domainMapping))
-	})
-	block.Labels, labelsErr = f.parseLabels(attrs["labels"])
-	f.blocks = append(f.blocks, block)
-	return errors.Join(fieldsErr, exceptErr, namesErr, typesErr, labelsErr)
-}
-
-func (f *file) warn(place hcl.Range, format string, args ...any) {
-	f.warnings = append(f.warnings, at(place, fmt.Errorf(format, args...)).Error())
-}
-
-// parseFilter refuses an empty list, which could mean everything or nothing.
-func parseFilter(attr *hcl.Attribute, parseItem func(string, hcl.Range) ([]string, error)) ([]string, error) {
-	items, err := parseList(attr, parseItem)
-	if err == nil && attr != nil && len(items) == 0 {
-		return nil, at(attr.Range, fmt.Errorf("%s is empty: list some, or delete the line to select all", attr.Name))
+	args := arguments{}
+	for _, name := range listArguments {
+		attr, read := content.Attributes[name], parseStrings
+		if attr == nil {
+			continue
+		}
+		if name == labelsArgument {
+			read = parseMap
+		}
+		var err error
+		if args[name], err = read(attr); err != nil {
+			return err
+		}
+		// In a file, an empty selector could be meant as everything or as nothing.
+		if args.isEmpty(name) && name != fieldsArgument && name != exceptArgument {
+			return at(args[name].place, fmt.Errorf("%s is empty: list some, or delete the line to select all", name))
+		}
 	}
-	return items, err
+	mode, _ := modeNamed(syntax.Type)
+	list, err := f.check(mode, args)
+	list.File, list.Line = f.path, syntax.DefRange.Start.Line
+	f.lists = append(f.lists, list)
+	return err
 }
 
-// parseList reads a list of strings, each of which stands for some items. A nil
-// attribute is an empty list.
-func parseList[S ~[]E, E string | owner.Field](attr *hcl.Attribute, parseItem func(string, hcl.Range) (S, error)) (S, error) {
+// parseStrings reads a list of strings. A nil attribute is an empty one.
+func parseStrings(attr *hcl.Attribute) (argument, error) {
 	if attr == nil {
-		return nil, nil
+		return argument{}, nil
 	}
+	arg := argument{place: lineOf(attr.Range)}
 	exprs, diags := hcl.ExprList(attr.Expr)
 	if diags.HasErrors() {
-		return nil, at(attr.Range, fmt.Errorf(`%s must be a list of quoted strings: write %[1]s = ["..."]`, attr.Name))
+		return arg, at(arg.place, fmt.Errorf(`%s must be a list of quoted strings: write %[1]s = ["..."]`, attr.Name))
 	}
-	var all S
 	for _, expr := range exprs {
-		var text string
-		if gohcl.DecodeExpression(expr, nil, &text).HasErrors() {
-			return nil, at(expr.Range(), fmt.Errorf("each entry of %s must be plain text in double quotes", attr.Name))
+		e := entry{place: lineOf(expr.Range())}
+		if gohcl.DecodeExpression(expr, nil, &e.text).HasErrors() {
+			return arg, at(e.place, fmt.Errorf("each entry of %s must be plain text in double quotes", attr.Name))
 		}
-		items, err := parseItem(text, expr.Range())
-		if err != nil {
-			return nil, at(expr.Range(), err)
-		}
-		all = append(all, items...)
+		arg.entries = append(arg.entries, e)
 	}
-	return all, nil
+	return arg, nil
 }
 
-func resourceType(text string, _ hcl.Range) ([]string, error) {
-	name := strings.TrimSpace(text)
-	if !slices.Contains(normalize.Types(), name) {
-		return nil, fmt.Errorf("unknown resource type %q. %s", text, suggest.Hint(name, "types", normalize.Types()))
+// parseMap reads a list's labels.
+func parseMap(attr *hcl.Attribute) (argument, error) {
+	arg := argument{place: lineOf(attr.Range)}
+	pairs, diags := hcl.ExprMap(attr.Expr)
+	if diags.HasErrors() {
+		return arg, at(arg.place, errors.New(`labels must be a map of strings: write labels = { env = "prod" }`))
 	}
-	return []string{name}, nil
+	for _, pair := range pairs {
+		e := entry{place: lineOf(pair.Key.Range())}
+		if gohcl.DecodeExpression(pair.Key, nil, &e.key).HasErrors() || gohcl.DecodeExpression(pair.Value, nil, &e.text).HasErrors() {
+			return arg, at(e.place, errors.New(`each label must be plain text, as in "env" = "prod"`))
+		}
+		arg.entries = append(arg.entries, e)
+	}
+	return arg, nil
 }
 
 // refuseDeepNesting keeps HCL's recursive parser from exhausting the stack.
@@ -163,20 +175,8 @@ func refuseDeepNesting(path string, text []byte) error {
 			depth = max(depth-1, 0)
 		}
 		if depth > maxDepth {
-			return at(token.Range, errors.New("nested too deeply: the file takes only blocks with lists of strings"))
+			return at(lineOf(token.Range), errors.New("nested too deeply: the file takes only blocks with lists of strings"))
 		}
 	}
 	return nil
-}
-
-func fromDiagnostics(diags hcl.Diagnostics) error {
-	var errs []error
-	for _, d := range diags {
-		errs = append(errs, at(*d.Subject, fmt.Errorf("%s. %s", d.Summary, d.Detail)))
-	}
-	return errors.Join(errs...)
-}
-
-func at(place hcl.Range, err error) error {
-	return fmt.Errorf("%s:%d: %w", place.Filename, place.Start.Line, err)
 }

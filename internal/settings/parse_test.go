@@ -8,7 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/zclconf/go-cty/cty"
 
-	"runshim/normalize/owner"
+	"runshim/normalize/merge"
 )
 
 func TestThreeKindsOfBlock(t *testing.T) {
@@ -19,16 +19,16 @@ ignore {
   except = ["template.containers.args"]
   labels = { env = "prod-*", "cloud.googleapis.com/location" = "us-central1", shared = true }
 }`))
-	want := []owner.Block{
-		{Mode: owner.Allow, Fields: owner.List{{Kind: owner.Env, Pattern: "*"}}, File: FileName, Line: 1},
-		{Mode: owner.Share, Fields: owner.List{{Kind: owner.Image}}, File: FileName, Line: 2},
+	want := []merge.List{
+		{Mode: merge.Allow, Fields: []merge.Field{"env.*"}, File: FileName, Line: 1},
+		{Mode: merge.Share, Fields: []merge.Field{"image"}, File: FileName, Line: 2},
 		{
-			Mode: owner.Ignore, Fields: owner.List{{Kind: owner.All}}, File: FileName, Line: 3,
-			Except: owner.List{{Kind: owner.Attribute, Pattern: "template.containers.args"}},
+			Mode: merge.Ignore, Fields: []merge.Field{"*"}, File: FileName, Line: 3,
+			Except: []merge.Field{"template.containers.args"},
 			Labels: map[string]string{"env": "prod-*", "cloud.googleapis.com/location": "us-central1", "shared": "true"},
 		},
 	}
-	if diff := cmp.Diff(want, f.blocks); err != nil || diff != "" || f.warnings != nil {
+	if diff := cmp.Diff(want, f.lists); err != nil || diff != "" || f.warnings != nil {
 		t.Error(err, diff, f.warnings)
 	}
 }
@@ -76,14 +76,14 @@ func TestValidatePaths(t *testing.T) {
 		"fields = [\"ingress\"]\ntypes = [\"" + job + "\"]":            `.hcl:2: for ` + job + `: unknown field "ingress".`,
 	} {
 		s, err := Load(tree(t, map[string]string{FileName: "ignore {\n" + block + "\n}"}))
-		if err != nil || !s.HasPaths() {
+		if err != nil || !s.NeedsSchema() {
 			t.Fatalf("%s: %v", block, err)
 		}
-		if err := s.ValidatePaths(google, beta); (err == nil) != (want == "") || !strings.Contains(fmt.Sprint(err), want) {
+		if err := s.Validate(Pin{Types: google}, Pin{Types: beta}); (err == nil) != (want == "") || !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: got %v, want %s", block, err, want)
 		}
 	}
-	if s, err := Load(tree(t, map[string]string{FileName: sample})); err != nil || s.HasPaths() {
+	if s, err := Load(tree(t, map[string]string{FileName: sample})); err != nil || s.NeedsSchema() {
 		t.Errorf("a file with no path must not need the schema: %v", err)
 	}
 }

@@ -1,13 +1,11 @@
 package settings
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/gohcl"
+	"runshim/normalize/merge"
 )
 
 // domainMapping is the one type whose names hold dots.
@@ -20,14 +18,14 @@ var (
 	labelValue = regexp.MustCompile(`^[\p{Ll}\p{Lo}\p{N}_*-]*$`)
 )
 
-// parseName reads an entry of names.
-func (f *file) parseName(text string, place hcl.Range, mayBeDomain bool) ([]string, error) {
-	name := strings.TrimSpace(text)
-	if name == "" || strings.ContainsAny(name, ", /") {
-		return nil, fmt.Errorf(`%q cannot match a Cloud Run name: give each name on its own, as in ["api", "web-*"]`, text)
+// parseName reads an entry of names. Other types than Cloud Run's have names of many forms.
+func (s *source) parseName(e entry, list merge.List) ([]string, error) {
+	name, onlyCloudRun := strings.TrimSpace(e.text), len(otherTypes(list)) == 0
+	if name == "" || strings.Contains(name, ",") || onlyCloudRun && strings.ContainsAny(name, " /") {
+		return nil, fmt.Errorf(`%q cannot match a name: give each name on its own, as in ["api", "web-*"]`, e.text)
 	}
-	if !canMatchName(name, mayBeDomain) {
-		f.warn(place, "no Cloud Run name can match %+q. Give the value of the resource's name argument: "+
+	if onlyCloudRun && !canMatchName(name, list.CoversType(domainMapping)) {
+		s.warn(e.place, "no Cloud Run name can match %+q. Give the value of the resource's name argument: "+
 			"up to 63 lower-case letters, digits and hyphens, with * for any run of characters.", name)
 	}
 	return []string{name}, nil
@@ -44,33 +42,21 @@ func canMatchName(pattern string, mayBeDomain bool) bool {
 	return len(parts) == 1 || mayBeDomain
 }
 
-// parseLabels reads a block's labels. A nil attribute selects all resources.
-func (f *file) parseLabels(attr *hcl.Attribute) (map[string]string, error) {
-	if attr == nil {
+// parseLabels reads a list's labels. With none, it selects all resources.
+func (s *source) parseLabels(arg argument, list merge.List) (map[string]string, error) {
+	if len(arg.entries) == 0 {
 		return nil, nil
 	}
-	pairs, diags := hcl.ExprMap(attr.Expr)
-	if diags.HasErrors() {
-		return nil, at(attr.Range, errors.New(`labels must be a map of strings: write labels = { env = "prod" }`))
-	}
-	if len(pairs) == 0 {
-		return nil, at(attr.Range, errors.New("labels is empty: give some, or delete the line to select all"))
-	}
 	labels := map[string]string{}
-	for _, pair := range pairs {
-		var key, value string
-		place := pair.Key.Range()
-		if gohcl.DecodeExpression(pair.Key, nil, &key).HasErrors() || gohcl.DecodeExpression(pair.Value, nil, &value).HasErrors() {
-			return nil, at(place, errors.New(`each label must be plain text, as in "env" = "prod"`))
+	for _, e := range arg.entries {
+		if _, repeated := labels[e.key]; repeated {
+			return nil, at(e.place, fmt.Errorf("label %q is given twice: write one block for each value", e.key))
 		}
-		if _, repeated := labels[key]; repeated {
-			return nil, at(place, fmt.Errorf("label %q is given twice: write one block for each value", key))
+		if len(otherTypes(list)) == 0 && (!labelKey.MatchString(e.key) || !labelValue.MatchString(e.text)) {
+			s.warn(e.place, "no Cloud Run label can match %+q = %+q. A label has lower-case letters, digits, hyphens and underscores, "+
+				"and * is a wildcard only in the value.", e.key, e.text)
 		}
-		if !labelKey.MatchString(key) || !labelValue.MatchString(value) {
-			f.warn(place, "no Cloud Run label can match %+q = %+q. A label has lower-case letters, digits, hyphens and underscores, "+
-				"and * is a wildcard only in the value.", key, value)
-		}
-		labels[key] = value
+		labels[e.key] = e.text
 	}
 	return labels, nil
 }

@@ -1,5 +1,5 @@
 // Package settings gathers what a repository and the environment tell runshim:
-// .runshim.hcl, RUNSHIM_CONFIG and RUNSHIM_DISABLE.
+// the provider's runshim block, .runshim.hcl, RUNSHIM_CONFIG and RUNSHIM_DISABLE.
 package settings
 
 import (
@@ -10,7 +10,7 @@ import (
 	"unicode"
 
 	"runshim/normalize"
-	"runshim/normalize/owner"
+	"runshim/normalize/merge"
 	"runshim/normalize/suggest"
 )
 
@@ -18,13 +18,15 @@ import (
 type Settings struct {
 	// Files holds the paths of the files that were read, the nearest first.
 	Files  []string
-	Blocks []owner.Block
+	Blocks []merge.List
 	// Disabled holds rule names, with "all" spelt out.
 	Disabled []string
 	// Warnings tell of lists that were probably meant to count, and do not.
 	Warnings []string
+	// HasBlock says that the provider's configuration has a runshim block.
+	HasBlock bool
 
-	paths              []pathEntry
+	pending            []pendingList
 	disabledByVariable []string
 }
 
@@ -46,13 +48,18 @@ func Load(dir string) (Settings, error) {
 	s := Settings{Warnings: search.overlooked(files), disabledByVariable: disabled}
 	for _, f := range files {
 		s.Files = append(s.Files, f.path)
-		s.Blocks = append(s.Blocks, f.blocks...)
-		s.Disabled = append(s.Disabled, f.disabled...)
-		s.Warnings = append(s.Warnings, f.warnings...)
-		s.paths = append(s.paths, f.paths...)
+		s = s.with(f.source)
 	}
-	s.Disabled = append(s.Disabled, disabled...)
-	return s, nil
+	return s.with(source{disabled: disabled}), nil
+}
+
+// with returns the settings and a source's together, and alters neither.
+func (s Settings) with(src source) Settings {
+	s.Blocks = slices.Concat(s.Blocks, src.lists)
+	s.Disabled = slices.Concat(s.Disabled, src.disabled)
+	s.Warnings = slices.Concat(s.Warnings, src.warnings)
+	s.pending = slices.Concat(s.pending, src.pending)
+	return s
 }
 
 func rulesInVariable() ([]string, error) {
@@ -68,8 +75,10 @@ func rulesInVariable() ([]string, error) {
 }
 
 // AllDisabled reports whether no rule is left on.
-func (s Settings) AllDisabled() bool {
-	return !slices.ContainsFunc(normalize.Rules(), func(r normalize.Rule) bool { return !slices.Contains(s.Disabled, r.Name) })
+func (s Settings) AllDisabled() bool { return disablesAll(s.Disabled) }
+
+func disablesAll(disabled []string) bool {
+	return !slices.ContainsFunc(normalize.Rules(), func(r normalize.Rule) bool { return !slices.Contains(disabled, r.Name) })
 }
 
 // rulesNamed resolves a rule's name, or "all".

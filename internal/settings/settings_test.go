@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"runshim/normalize/owner"
+	"runshim/normalize/merge"
 )
 
 const sample = `# Owned by the pipeline.
@@ -92,20 +92,23 @@ func TestLoadFindsTheNearestFile(t *testing.T) {
 
 func TestLoadErrors(t *testing.T) {
 	for text, want := range map[string]string{
-		"ignore {\n fields = [\n \"image\",\n \"imgae\"]\n}":               `.hcl:4: unknown field "imgae". Did you mean "image"?`,
-		"\ndisable = [\"launch_stage\"]":                                   `.hcl:2: unknown rule "launch_stage". Did you mean "launch-stage"?`,
-		"ignore {\n fields = []\n types = [\"google_cloud_run_v2_jb\"]\n}": `.hcl:3: unknown resource type "google_cloud_run_v2_jb". Did you mean "google_cloud_run_v2_job"?`,
-		"ignore {\n fields = []\n name = [\"a\"]\n}":                       `.hcl:3: Unsupported argument. An argument named "name" is not expected here. Did you mean "names"?`,
-		"ignore {\n fields = []\n names = []\n}":                           `.hcl:3: names is empty`,
-		"ignore {\n fields = []\n names = [\"a, b\"]\n}":                   `.hcl:3: "a, b" cannot match`,
-		"ignore {\n fields = \"image\"\n}":                                 `.hcl:2: fields must be a list`,
-		"ignore {\n fields = [image]\n}":                                   `.hcl:2: each entry of fields must be plain text`,
-		"ignore {\n fields = [null]\n}":                                    `.hcl:2: each entry of fields must be plain text`,
-		"allow {\n fields = []\n labels = {}\n}":                           `.hcl:3: labels is empty`,
-		"allow {\n fields = []\n labels = [\"env\"]\n}":                    `.hcl:3: labels must be a map`,
-		"allow {\n fields = []\n labels = { env = prod }\n}":               `.hcl:3: each label must be plain text`,
-		"allow {\n fields = []\n labels = { a = \"b\", a = \"c\" }\n}":     `.hcl:3: label "a" is given twice`,
-		"share {\n fields = []\n except = [\"imgae\"]\n}":                  `.hcl:3: unknown field "imgae"`,
+		"ignore {\n fields = [\n \"image\",\n \"imgae\"]\n}":              `.hcl:4: unknown field "imgae". Did you mean "image"?`,
+		"\ndisable = [\"launch_stage\"]":                                  `.hcl:2: unknown rule "launch_stage". Did you mean "launch-stage"?`,
+		"share {\n fields = []\n types = [\"google_cloud_run_v2_jb\"]\n}": `Did you mean "google_cloud_run_v2_job"?`,
+		"allow {\n fields = []\n types = [\"google_pubsub_topic\"]\n}":    `.hcl:3: allow takes only Cloud Run's resource types, and "google_pubsub_topic" is not one: for any other type, use ignore`,
+		"enforce {\n fields = []\n types = [\"google_pubsub_topic\"]\n}":  `.hcl:3: enforce takes only Cloud Run's`,
+		"ignore {\n fields = []\n types = [\"pubsub_topic\"]\n}":          `.hcl:3: unknown resource type "pubsub_topic"`,
+		"ignore {\n fields = []\n name = [\"a\"]\n}":                      `.hcl:3: Unsupported argument. An argument named "name" is not expected here. Did you mean "names"?`,
+		"ignore {\n fields = []\n names = []\n}":                          `.hcl:3: names is empty`,
+		"ignore {\n fields = []\n names = [\"a, b\"]\n}":                  `.hcl:3: "a, b" cannot match`,
+		"ignore {\n fields = \"image\"\n}":                                `.hcl:2: fields must be a list`,
+		"ignore {\n fields = [image]\n}":                                  `.hcl:2: each entry of fields must be plain text`,
+		"ignore {\n fields = [null]\n}":                                   `.hcl:2: each entry of fields must be plain text`,
+		"allow {\n fields = []\n labels = {}\n}":                          `.hcl:3: labels is empty`,
+		"allow {\n fields = []\n labels = [\"env\"]\n}":                   `.hcl:3: labels must be a map`,
+		"allow {\n fields = []\n labels = { env = prod }\n}":              `.hcl:3: each label must be plain text`,
+		"allow {\n fields = []\n labels = { a = \"b\", a = \"c\" }\n}":    `.hcl:3: label "a" is given twice`,
+		"share {\n fields = []\n except = [\"imgae\"]\n}":                 `.hcl:3: unknown field "imgae"`,
 		"shared {}":                              `.hcl:1: Unsupported block type. Blocks of type "shared" are not expected here. Did you mean "share"?`,
 		"\ninherit = \"yes\"":                    `.hcl:2: inherit must be true or false`,
 		"ignore {}":                              `.hcl:1: Missing required argument`,
@@ -156,8 +159,8 @@ func FuzzParse(f *testing.F) {
 }
 
 // fieldsOf adds up the lists that select a resource.
-func fieldsOf(s Settings, resourceType, name string) owner.List {
-	var list owner.List
+func fieldsOf(s Settings, resourceType, name string) []merge.Field {
+	var list []merge.Field
 	for _, block := range s.Blocks {
 		if block.Selects(resourceType, name, nil) {
 			list = append(list, block.Fields...)

@@ -45,6 +45,7 @@ const Window = 16 << 20
 // A Process is upstream's binary, which is started when it is first needed.
 // Terraform starts a provider once just for its schema, and the cache can answer that.
 type Process struct {
+	environ []string
 	once    sync.Once
 	start   func()
 	kill    context.CancelFunc
@@ -58,9 +59,9 @@ type Process struct {
 }
 
 // Prepare starts nothing yet. The binary's stderr will go to the writer in whole lines.
-func Prepare(binary string, stderr io.Writer, timeout time.Duration) *Process {
+func Prepare(binary string, environ []string, stderr io.Writer, timeout time.Duration) *Process {
 	ctx, kill := context.WithCancel(context.Background())
-	p := &Process{kill: kill, started: make(chan struct{}), stderr: &relay{out: stderr}}
+	p := &Process{environ: environ, kill: kill, started: make(chan struct{}), stderr: &relay{out: stderr}}
 	p.start = func() {
 		go onLastingThread(ctx, func() {
 			defer close(p.started)
@@ -118,7 +119,7 @@ func (p *Process) launch(ctx context.Context, binary string, timeout time.Durati
 
 func (p *Process) connect(ctx context.Context, binary string, timeout time.Duration, dir string) error {
 	cmd := exec.CommandContext(ctx, binary)
-	cmd.Env = childEnv(os.Environ(), dir)
+	cmd.Env = childEnv(p.environ, dir)
 	prepareTie(cmd)
 	client := plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig:  Handshake,

@@ -30,7 +30,7 @@ func Warning(resource string, hits []Hit) (summary, detail string) {
 // Rules returns the names of the rules in a diagnostic that Warning worded,
 // each once, and nil for any other diagnostic.
 func Rules(summary, detail string) []string {
-	if !strings.HasPrefix(summary, prefix+"google_cloud_run_") {
+	if !strings.HasPrefix(summary, prefix+"google_") {
 		return nil
 	}
 	var rules []string

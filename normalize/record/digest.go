@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"runshim/normalize/model"
+	"runshim/normalize/value"
 )
 
 // A Digest stands for a value. The empty Digest says nothing.
@@ -29,22 +29,25 @@ func digestOfText(text string) Digest {
 }
 
 // digestAt returns the digest of a block or a whole setting. Values that are
-// the same to model.Same have the same digest.
-func digestAt(at model.Path, v *model.Value) Digest {
+// the same to value.Same have the same digest.
+func digestAt(layout value.Layout, at value.Path, v *value.Value) Digest {
+	if v.Exists() && !v.IsEmpty() && !layout.IsWhole(at, v.Type()) {
+		return block
+	}
+	return digestOfSetting(v)
+}
+
+func digestOfSetting(v *value.Value) Digest {
 	switch {
 	case v.IsEmpty():
 		return nothing
-	case !v.IsKnown():
-		return unknown
-	case !model.IsWhole(at, v):
-		return block
 	case !v.IsWhollyKnown():
 		return unknown
 	}
 	return digestOfText(spell(v))
 }
 
-func spell(v *model.Value) string {
+func spell(v *value.Value) string {
 	if v.Type().IsPrimitiveType() {
 		return strconv.Quote(v.Text())
 	}
@@ -60,25 +63,20 @@ func spell(v *model.Value) string {
 	return "(" + strings.Join(parts, ",") + ")"
 }
 
-// digests returns the digest of each block and whole setting in a resource, by path.
-func digests(resource *model.Value) map[string]Digest {
-	out := map[string]Digest{}
-	resource.Walk(nil, func(at model.Path, v *model.Value) bool {
-		out[at.String()] = digestAt(at, v)
+// walk visits each block and whole setting of the object that is neither empty nor unknown.
+func (o Object) walk(visit func(path string, v *value.Value, digest Digest)) {
+	o.Layout.Walk(nil, o.Settings, func(at value.Path, v *value.Value) bool {
+		if digest := digestAt(o.Layout, at, v); digest != nothing && digest != unknown {
+			visit(at.String(), v, digest)
+		}
 		return true
 	})
-	return out
 }
 
-// settingDigests is digests for a state or plan: only what a request can set,
-// and nothing that is empty or unknown.
-func settingDigests(shape *model.Shape, resource *model.Value, each func(at model.Path, v *model.Value, d Digest)) {
-	shape.Settings(resource).Walk(nil, func(at model.Path, v *model.Value) bool {
-		if d := digestAt(at, v); d != nothing && d != unknown && !at.IsLocal() {
-			each(at, v, d)
-		}
-		return !at.IsLocal()
-	})
+func (o Object) digests() map[string]Digest {
+	out := map[string]Digest{}
+	o.walk(func(path string, _ *value.Value, digest Digest) { out[path] = digest })
+	return out
 }
 
 // orNothing reads the empty Digest as that of no value.

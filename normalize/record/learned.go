@@ -1,44 +1,42 @@
 package record
 
 import (
-	"slices"
 	"strings"
 
-	"runshim/normalize/model"
+	"runshim/normalize/value"
 )
 
 // A Learned is a value that the server added to the last write.
 type Learned struct {
-	At model.Path
-	// Extends says that it is a declared variable or list to which the server added a part.
+	At value.Path
+	// Extends says that it is a declared setting to which the server added a part.
 	Extends bool
 }
 
-// Learned returns the outermost places where a state or plan still holds just
+// Learned returns the outermost places where the settings of a state or plan still hold just
 // what the server added, and the configuration still omits it.
 //
 // A block that the server added counts only as a whole, since a block with one
 // of its values left out may get other defaults than no block at all.
-func (m Memory) Learned(resource *model.Value) []Learned {
-	if m.record == nil {
+func (w View) Learned(settings *value.Value) []Learned {
+	if w.record == nil {
 		return nil
 	}
 	var found []Learned
-	settings := m.change.Shape.Settings(resource)
-	settings.Walk(nil, func(at model.Path, v *model.Value) bool {
+	w.state.Layout.Walk(nil, settings, func(at value.Path, v *value.Value) bool {
 		if v.IsEmpty() {
 			return false
 		}
-		e, config := m.entry(at), m.change.Config.At(at)
-		declared := model.IsDeclared(config) && (!config.IsEmpty() || zeroIsSetting(v))
+		e, config := w.entry(at), w.config.At(at)
+		declared := config.IsDeclared() && (!config.IsEmpty() || v.ZeroIsSetting())
 		switch {
-		case !e.Added || at.IsGroup():
+		case !e.Added || w.state.Layout.RoleOf(at) == value.Group:
 			return true
 		case e.Sent != "":
-			if e.Stored == digestAt(at, v) {
+			if e.Stored == w.digest(at, v) {
 				found = append(found, Learned{at, true})
 			}
-		case !declared && m.isAllAdded(at, v) && m.areLaterAdded(at, settings):
+		case !declared && w.isAllAdded(at, v) && w.areLaterAdded(at, settings):
 			found = append(found, Learned{at, false})
 		}
 		return false
@@ -47,14 +45,14 @@ func (m Memory) Learned(resource *model.Value) []Learned {
 }
 
 // areLaterAdded reports whether the server also added each block after this one
-// in a list that goes by position. Where someone has appended a share of the
-// traffic, the shares before it are theirs too.
-func (m Memory) areLaterAdded(at model.Path, settings *model.Value) bool {
-	if at.Last().Kind != model.Index {
+// in a list that goes by position. Where someone has appended a block to
+// such a list, the ones before it are theirs too.
+func (w View) areLaterAdded(at value.Path, settings *value.Value) bool {
+	if at.Last().Kind != value.Index {
 		return true
 	}
 	for i := at.Last().Index + 1; i < settings.At(at.Parent()).Len(); i++ {
-		if later := at.Parent().Join(model.Step{Kind: model.Index, Index: i}); !m.isAllAdded(later, settings.At(later)) {
+		if later := at.Parent().Join(value.Step{Kind: value.Index, Index: i}); !w.isAllAdded(later, settings.At(later)) {
 			return false
 		}
 	}
@@ -62,18 +60,18 @@ func (m Memory) areLaterAdded(at model.Path, settings *model.Value) bool {
 }
 
 // isAllAdded reports whether a value has all that the server added at a path, and nothing else.
-func (m Memory) isAllAdded(at model.Path, v *model.Value) bool {
-	if model.IsWhole(at, v) {
-		return m.entry(at).Added && m.entry(at).Stored == digestAt(at, v)
+func (w View) isAllAdded(at value.Path, v *value.Value) bool {
+	if w.state.Layout.IsWhole(at, v.Type()) {
+		return w.entry(at).Added && w.entry(at).Stored == w.digest(at, v)
 	}
 	inside, prefix := map[string]Digest{at.String(): block}, at.String()
-	v.Walk(at, func(at model.Path, v *model.Value) bool {
+	w.state.Layout.Walk(at, v, func(at value.Path, v *value.Value) bool {
 		if !v.IsEmpty() {
-			inside[at.String()] = digestAt(at, v)
+			inside[at.String()] = w.digest(at, v)
 		}
 		return true
 	})
-	for path, e := range m.record.Paths {
+	for path, e := range w.record.Paths {
 		if e.Added && (path == prefix || strings.HasPrefix(path, prefix+".")) {
 			if inside[path] != e.Stored {
 				return false
@@ -85,39 +83,33 @@ func (m Memory) isAllAdded(at model.Path, v *model.Value) bool {
 }
 
 // WasSent reports whether the last write sent this value at a path.
-func (m Memory) WasSent(at model.Path, v *model.Value) bool {
-	return m.record != nil && m.entry(at).Sent.orNothing() == digestAt(at, v)
+func (w View) WasSent(at value.Path, v *value.Value) bool {
+	return w.record != nil && w.entry(at).Sent.orNothing() == w.digest(at, v)
 }
 
 // AddedOther reports whether the server filled a path with another value than this.
-func (m Memory) AddedOther(at model.Path, v *model.Value) bool {
-	e := m.entry(at)
-	return e.Added && e.Stored != digestAt(at, v)
+func (w View) AddedOther(at value.Path, v *value.Value) bool {
+	e := w.entry(at)
+	return e.Added && e.Stored != w.digest(at, v)
 }
 
-// AddedInContainers returns the names of the containers' attributes in which the server added something.
-func (m Memory) AddedInContainers() []string {
-	if m.record == nil {
-		return nil
-	}
-	var names []string
-	for path, e := range m.record.Paths {
-		_, inContainer, _ := strings.Cut(path, "containers[")
-		_, attr, _ := strings.Cut(inContainer, "].")
-		if name := strings.FieldsFunc(attr, func(r rune) bool { return r == '.' || r == '[' }); e.Added && len(name) > 0 {
-			names = append(names, name[0])
+// AddedIn reports whether the server added something at or below a path.
+func (w View) AddedIn(at value.Path) bool {
+	prefix := at.String()
+	for path, e := range w.entries() {
+		if rest, below := strings.CutPrefix(path, prefix); e.Added && below && (rest == "" || rest[0] == '.' || rest[0] == '[') {
+			return true
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return false
 }
 
-// Refused reports whether the server dropped or rewrote this very value when the
-// last write sent it, and what it made of it is still live.
-func (m Memory) Refused(at model.Path, planned, live *model.Value) bool {
-	e := m.entry(at)
-	if e.Stored == "" || e.Added || !m.WasSent(at, planned) || e.Sent == "" && !model.IsDeclared(m.change.Config.At(at)) {
+// Refused reports whether the last write sent this very value and it did not
+// arrive, and what was stored in its place is still live.
+func (w View) Refused(at value.Path, planned, live *value.Value) bool {
+	e := w.entry(at)
+	if e.Stored == "" || e.Added || !w.WasSent(at, planned) || e.Sent == "" && !w.config.At(at).IsDeclared() {
 		return false
 	}
-	return e.Stored == digestAt(at, live) || m.record.Generation == m.change.Shape.Generation(m.change.Live)
+	return e.Stored == w.digest(at, live) || w.record.IsLastWrite(w.state)
 }

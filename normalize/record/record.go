@@ -1,5 +1,5 @@
-// Package record remembers Terraform's last write of a resource, in its private
-// data. docs/record.md has the format.
+// Package record remembers Terraform's last write of a resource: what the
+// configuration declared, what was sent, and what the server made of it.
 package record
 
 import (
@@ -7,22 +7,23 @@ import (
 	"slices"
 	"strings"
 
-	"runshim/normalize/model"
-	"runshim/normalize/owner"
+	"runshim/normalize/value"
 )
 
 // A Record holds paths and digests, never a value. A nil Record is none.
 type Record struct {
 	// Object is the digest of the object's uid.
 	Object Digest `json:"object"`
-	// Generation is the one that the write of Sent made, or 0 if that is not known.
-	Generation int64 `json:"generation,omitempty"`
-	// Containers holds the keys of the containers in Paths, in order.
+	// Generation and Updated are those that the write of Sent left. Generation is 0
+	// if someone else wrote at the same time.
+	Generation int64  `json:"generation,omitempty"`
+	Updated    Digest `json:"updated,omitempty"`
+	// Containers holds the keys that the containers have in Paths, in order.
 	Containers []string         `json:"containers,omitempty"`
 	Paths      map[string]Entry `json:"paths,omitempty"`
-	Lists      []List           `json:"lists,omitempty"`
-	// Failed says that the last apply failed and nothing has been read since, so
-	// that state may hold values that never reached the server.
+	Lists      []NotedList      `json:"lists,omitempty"`
+	// Failed says that the last apply failed and there has been no refresh since,
+	// so that state may hold values that never reached the server.
 	Failed bool `json:"failed,omitempty"`
 }
 
@@ -30,7 +31,7 @@ type Record struct {
 type Entry struct {
 	// Declared is what the configuration said.
 	Declared Digest `json:"d,omitempty"`
-	// Tried is what it said in applies that have failed since. Those may have reached the server.
+	// Tried is what it said in applies that failed, until a read tells whether they landed.
 	Tried []Digest `json:"t,omitempty"`
 	Sent  Digest   `json:"s,omitempty"`
 	// Stored is what the server made of Sent, where that is something else.
@@ -39,86 +40,73 @@ type Entry struct {
 	Added bool `json:"a,omitempty"`
 }
 
-func (e Entry) isZero() bool {
-	return e.Declared == "" && e.Sent == "" && e.Stored == "" && len(e.Tried) == 0
-}
-
-// A List is one that applied to the resource, as the user wrote it.
-type List struct {
+// A NotedList is a list that applied to the resource, as the user wrote it.
+type NotedList struct {
 	Mode   string `json:"mode"`
 	Fields string `json:"fields"`
 	Except string `json:"except,omitempty"`
 }
 
-// IsOf reports whether the record is of this object, and not of an earlier one
-// that had its name.
-func (r *Record) IsOf(shape *model.Shape, object *model.Value) bool {
-	return r != nil && r.Object == digestOfText(shape.UID(object))
+// An Object is one reading of the live object, or what a write sent.
+type Object struct {
+	Layout value.Layout
+	// Settings is the part of it that a request can set.
+	Settings *value.Value
+	// UID tells it from another object that had its name.
+	UID string
+	// Generation counts its writes, and Updated is the time of the last. Either may be missing.
+	Generation int64
+	Updated    string
 }
 
-// CanHave reports whether an object can have a record. A domain mapping is never updated, and has none.
-func CanHave(shape *model.Shape, object *model.Value) bool {
-	return !shape.Mapping && shape.UID(object) != ""
+// IsOf reports whether the record is of this object. A creation that failed may
+// not have told its uid, and then any will do.
+func (r *Record) IsOf(o Object) bool {
+	return r != nil && (r.Object == digestOfText(o.UID) || r.Object == digestOfText(""))
 }
 
-// edited returns a copy in which f has gone over every entry.
-func (r *Record) edited(f func(path string, e *Entry)) *Record {
+// IsLastWrite reports whether nobody has written to the object since the record's write.
+func (r *Record) IsLastWrite(o Object) bool {
+	return r.Generation != 0 && r.Generation == o.Generation && (o.Updated == "" || r.Updated == digestOfText(o.Updated))
+}
+
+// with returns a copy in which edit has gone over each entry, and over a new one
+// for each of the paths that the record lacks.
+func (r *Record) with(paths map[string]Digest, edit func(path string, e Entry) Entry) *Record {
 	out := *r
 	out.Paths = make(map[string]Entry, len(r.Paths))
-	for path, e := range r.Paths {
-		if f(path, &e); !e.isZero() {
+	for _, path := range slices.AppendSeq(slices.Collect(maps.Keys(r.Paths)), maps.Keys(paths)) {
+		if e := edit(path, r.Paths[path]); e.Declared != "" || e.Sent != "" || e.Stored != "" || len(e.Tried) > 0 {
 			out.Paths[path] = e
 		}
 	}
 	return &out
 }
 
-func (r *Record) update(path string, f func(e *Entry)) {
-	e := r.Paths[path]
-	f(&e)
-	r.Paths[path] = e
-}
-
-// withContainers returns the record with its containers under the keys that they have now.
-func (r *Record) withContainers(keys []string) *Record {
-	renamed := model.RenameContainers(r.Containers, keys)
-	if slices.Equal(renamed, r.Containers) {
+// Renamed returns the record with other keys for its Containers, whose list is at a path.
+func (r *Record) Renamed(list value.Path, keys []string) *Record {
+	if slices.Equal(keys, r.Containers) {
 		return r
 	}
 	var pairs []string
 	for i, old := range r.Containers {
-		pairs = append(pairs, "containers["+old+"]", "containers["+renamed[i]+"]")
+		pairs = append(pairs, list.Entry(old).String(), list.Entry(keys[i]).String())
 	}
 	out, rename := *r, strings.NewReplacer(pairs...)
-	out.Containers, out.Paths = renamed, make(map[string]Entry, len(r.Paths))
+	out.Containers, out.Paths = keys, make(map[string]Entry, len(r.Paths))
 	for _, path := range slices.Sorted(maps.Keys(r.Paths)) {
 		out.Paths[rename.Replace(path)] = r.Paths[path]
 	}
 	return &out
 }
 
-// WithLists returns the record with the blocks among its lists.
-func (r *Record) WithLists(blocks []owner.Block) *Record {
+// WithLists returns the record with more lists.
+func (r *Record) WithLists(lists []NotedList) *Record {
 	out := *r
-	for _, block := range blocks {
-		if list := (List{block.Mode.String(), block.Fields.Text(), block.Except.Text()}); !slices.Contains(out.Lists, list) {
+	for _, list := range lists {
+		if !slices.Contains(out.Lists, list) {
 			out.Lists = append(slices.Clip(out.Lists), list)
 		}
 	}
 	return &out
-}
-
-// Blocks returns the lists that applied to the resource.
-func (r *Record) Blocks() []owner.Block {
-	var blocks []owner.Block
-	for _, list := range r.Lists {
-		fields, _ := owner.Parse(list.Fields)
-		except, _ := owner.Parse(list.Except)
-		for _, mode := range owner.Modes() {
-			if mode.String() == list.Mode {
-				blocks = append(blocks, owner.Block{Mode: mode, Fields: fields, Except: except})
-			}
-		}
-	}
-	return blocks
 }

@@ -1,130 +1,128 @@
 package record
 
 import (
+	"cmp"
 	"slices"
 
-	"github.com/zclconf/go-cty/cty"
-
-	"runshim/normalize/model"
-	"runshim/normalize/owner"
+	"runshim/normalize/value"
 )
 
-// Declaring returns the record of an apply that succeeded: the configuration and
-// the lists are this one's. What was learned from an earlier write stays.
-func (m Memory) Declaring(object *model.Value, blocks []owner.Block) *Record {
-	out := &Record{Paths: map[string]Entry{}}
-	if m.record != nil {
-		out = m.record.edited(func(_ string, e *Entry) { e.Declared, e.Tried = "", nil })
-	}
-	out.Object, out.Failed, out.Lists = digestOfText(m.change.Shape.UID(object)), false, nil
-	out.Containers = m.containerKeys()
-	for path, digest := range m.declared() {
-		out.update(path, func(e *Entry) { e.Declared = digest })
-	}
-	return out.WithLists(blocks)
-}
+// Edits are changes to the configuration, by path. The empty Digest is a deletion.
+type Edits map[string]Digest
 
-// containerKeys returns the key of each container that was sent or declared.
-func (m Memory) containerKeys() []string {
-	keys := m.change.Shape.ContainerKeys(m.change.Next)
-	for _, key := range m.change.Shape.ContainerKeys(m.change.Config) {
-		if !slices.Contains(keys, key) {
-			keys = append(keys, key)
+// Declaring returns the record of an object after edits have reached it. A nil
+// Record starts a new one.
+func (r *Record) Declaring(o Object, edits Edits) *Record {
+	out := cmp.Or(r, &Record{}).with(edits, func(path string, e Entry) Entry {
+		if declared, edited := edits[path]; edited {
+			e.Declared = declared
 		}
-	}
-	return keys
-}
-
-// Failing returns the record of an apply that failed. It is the old one, with a
-// note of each edit that was tried: a revision that does not start fails the
-// apply and is live all the same, and undoing the edit must then undo that.
-func (m Memory) Failing() *Record {
-	if m.record == nil {
-		return nil
-	}
-	out, declared := m.record.edited(func(string, *Entry) {}), m.declared()
-	out.Failed = true
-	for _, key := range m.containerKeys() {
-		if !slices.Contains(out.Containers, key) {
-			out.Containers = append(slices.Clip(out.Containers), key)
-		}
-	}
-	for _, path := range m.editedPaths() {
-		out.update(path, func(e *Entry) {
-			if tried := declared[path].orNothing(); !slices.Contains(e.Tried, tried) {
-				e.Tried = append(slices.Clip(e.Tried), tried)
-			}
-		})
-	}
+		e.Tried = nil
+		return e
+	})
+	out.Object, out.Failed = digestOfText(o.UID), false
 	return out
 }
 
-// Sending returns the record with what a write sent and the generation that it
-// made. The change's Next is what was sent, and before is the object that it met.
-func (r *Record) Sending(c model.Change, before *model.Value, generation int64) *Record {
-	out := r.edited(func(_ string, e *Entry) { e.Sent, e.Stored, e.Added = "", "", false })
-	out.Generation = generation
-	settingDigests(c.Shape, c.Next, func(at model.Path, _ *model.Value, digest Digest) {
-		path := at.String()
+// Trying returns the record after an apply of edits has failed. They may be live
+// all the same, as when a revision does not start: Confirming tells.
+func (r *Record) Trying(edits Edits) *Record {
+	out := r.with(edits, func(path string, e Entry) Entry {
+		if tried, edited := edits[path]; edited {
+			e.Tried = append(slices.Clip(e.Tried), tried)
+		}
+		return e
+	})
+	out.Failed = true
+	return out
+}
+
+// Confirming returns the record after a read. An edit that was tried counts as
+// made if its value is live, and is otherwise forgotten, so that it is planned again.
+func (r *Record) Confirming(o Object) *Record {
+	var live map[string]Digest
+	out := r.with(nil, func(path string, e Entry) Entry {
+		for _, tried := range e.Tried {
+			if live == nil {
+				live = o.digests()
+			}
+			if tried.orNothing() == live[path].orNothing() {
+				e.Declared = tried
+			}
+		}
+		e.Tried = nil
+		return e
+	})
+	out.Object = digestOfText(o.UID)
+	return out
+}
+
+// A Write is an update or creation that succeeded.
+type Write struct {
+	// State is the object as the plan saw it, and Before as it was just before the write.
+	State, Before Object
+	Sent, After   Object
+}
+
+// Sending returns the record with what a write sent, and the generation that it left.
+func (r *Record) Sending(w Write) *Record {
+	state, before, sent := w.State.digests(), w.Before.digests(), w.Sent.digests()
+	for path, digest := range sent {
 		// The server's own value stays its own when it has to be sent back.
 		if old := r.Paths[path]; old.Added && old.Sent == "" && old.Stored == digest && old.Declared == "" {
-			return
+			delete(sent, path)
 		}
-		out.update(path, func(e *Entry) { e.Sent = digest })
-	})
+	}
 	// What someone set after the plan may outlive the write, and so counts as sent:
 	// upstream fills computed attributes from the object that it is given, and the
 	// server may keep a field that a request leaves out.
-	state := c.Shape.Settings(c.State)
-	settingDigests(c.Shape, before, func(at model.Path, _ *model.Value, digest Digest) {
-		if path := at.String(); out.Paths[path].Sent == "" && digest != digestAt(at, state.At(at)) && digest != r.Paths[path].Stored {
-			out.update(path, func(e *Entry) { e.Sent = digest })
+	for path, digest := range before {
+		if sent[path] == "" && digest != state[path] && digest != r.Paths[path].Stored {
+			sent[path] = digest
 		}
-	})
+	}
+	out := r.with(sent, func(path string, e Entry) Entry { return Entry{Declared: e.Declared, Sent: sent[path]} })
+	out.Generation, out.Updated = 0, ""
+	// The server may not count a write that changes nothing.
+	if writes := w.After.Generation - w.Before.Generation; writes == 0 || writes == 1 {
+		out.Generation, out.Updated = w.After.Generation, digestOfText(w.After.Updated)
+	}
 	return out
 }
 
-// Learning returns the record with what the server made of the write. Only an
-// object of the write's own generation can tell: whatever is in that one and was
-// not sent is the server's doing.
-func (r *Record) Learning(shape *model.Shape, object *model.Value) *Record {
-	if r.Generation == 0 || r.Generation != shape.Generation(object) || !r.IsOf(shape, object) {
+// Learning returns the record with what the server made of the write. Only the
+// object that the write left can tell: whatever is in that one and was not sent is
+// the server's doing.
+func (r *Record) Learning(o Object) *Record {
+	if !r.IsLastWrite(o) {
 		return r
 	}
-	out := r.edited(func(_ string, e *Entry) {
-		if e.Stored, e.Added = "", false; e.Sent != "" {
+	stored, values := map[string]Digest{}, map[string]*value.Value{}
+	o.walk(func(path string, v *value.Value, digest Digest) { stored[path], values[path] = digest, v })
+	return r.with(stored, func(path string, e Entry) Entry {
+		switch e.Stored, e.Added = stored[path], false; {
+		case e.Stored == e.Sent:
+			e.Stored = ""
+		case e.Stored == "":
 			e.Stored = nothing
+		case e.Sent == "":
+			e.Added = e.Declared == "" || e.Declared == nothing && !values[path].ZeroIsSetting()
+		default:
+			e.Added = slices.ContainsFunc(withLess(values[path]), func(less *value.Value) bool { return digestOfSetting(less) == e.Sent })
 		}
+		return e
 	})
-	settingDigests(shape, shape.WithContainerKeys(object, r.Containers), func(at model.Path, v *model.Value, digest Digest) {
-		out.update(at.String(), func(e *Entry) {
-			switch e.Stored = digest; e.Sent {
-			case digest:
-				e.Stored = ""
-			case "":
-				e.Added = e.Declared == "" || e.Declared == nothing && !zeroIsSetting(v)
-			default:
-				e.Added = slices.ContainsFunc(withLess(v), func(less *model.Value) bool { return digestAt(at, less) == e.Sent })
-			}
-		})
-	})
-	return out
 }
 
-// zeroIsSetting reports whether a value's zero says something when it is written
-// out. False and 0 do. An empty text or list is how a module leaves a field unset.
-func zeroIsSetting(v *model.Value) bool { return v.Type() == cty.Bool || v.Type() == cty.Number }
-
 // withLess returns what a whole setting may have been before the server added
-// to it: a variable without one of its fields, or a list without a run of entries.
-func withLess(v *model.Value) []*model.Value {
+// to it: a block without one of its fields, or a list without a run of entries.
+func withLess(v *value.Value) []*value.Value {
 	const longestRun = 8
-	var out []*model.Value
+	var out []*value.Value
 	for i, part := range v.Parts() {
 		if v.Type().IsObjectType() || v.IsBlocks() {
-			at := model.Path{v.StepTo(i)}
 			for _, less := range append(withLess(part), nil) {
-				out = append(out, v.With(at, less, nil))
+				out = append(out, v.With(value.Path{v.StepTo(i)}, less))
 			}
 			continue
 		}

@@ -2,9 +2,11 @@ package compare
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
-	"strings"
 
+	"runshim/internal/cli/trial"
+	"runshim/normalize"
 	"runshim/normalize/explain"
 )
 
@@ -12,30 +14,43 @@ import (
 type plan struct {
 	Changes []resourceChange `json:"resource_changes"`
 
-	rules      map[string][]string // that fired, by resource address
-	recordOnly map[string]bool     // by resource address
-	warnings   []Warning
+	hits     []hit
+	warnings []Warning
 }
 
-// runshim's own warnings are known by how their summaries start.
-const (
-	warningPrefix    = "runshim "
-	recordOnlyPrefix = "runshim only saves its record"
+// A hit is a rule that fired on a resource.
+type hit struct{ address, rule string }
+
+// These match where a warning has the resource's name, which is a value.
+var (
+	title    = regexp.MustCompile(`^google_.*?: `)
+	selector = regexp.MustCompile(`names = \[".*?"\]`)
 )
 
-func newPlan() plan { return plan{rules: map[string][]string{}, recordOnly: map[string]bool{}} }
-
-// note keeps what one of runshim's warnings says of a resource. It drops the
-// summary, which holds the resource's name.
-func (p *plan) note(d diagnostic) {
-	switch rules := explain.Rules(d.Summary, d.Detail); {
-	case rules != nil:
-		p.rules[d.Address] = append(p.rules[d.Address], rules...)
-	case strings.HasPrefix(d.Summary, recordOnlyPrefix):
-		p.recordOnly[d.Address] = true
-	case strings.HasPrefix(d.Summary, warningPrefix) && d.Address != "":
-		p.warnings = append(p.warnings, Warning{d.Address, d.Detail})
+// note keeps what one of runshim's warnings says of a resource.
+func (p *plan) note(d trial.Diagnostic) {
+	rules := explain.Rules(d.Summary, d.Detail)
+	for _, rule := range rules {
+		p.hits = append(p.hits, hit{d.Address, rule})
 	}
+	text := selector.ReplaceAllString(title.ReplaceAllString(d.Detail, ""), "names = [NAME]")
+	switch {
+	case rules != nil || !d.IsOwn() || !d.OnResource():
+	case d.Summary == normalize.SavesRecordSummary: // the table says so
+	case d.Summary == normalize.StopSummary:
+		p.warnings = append(p.warnings, Warning{d.Address, "a plan through runshim stops here. " + text})
+	default:
+		p.warnings = append(p.warnings, Warning{d.Address, text})
+	}
+}
+
+// rulesByAddress returns the rules that fired on each resource.
+func (p plan) rulesByAddress() map[string][]string {
+	rules := map[string][]string{}
+	for _, h := range p.hits {
+		rules[h.address] = append(rules[h.address], h.rule)
+	}
+	return rules
 }
 
 type resourceChange struct {
@@ -69,6 +84,12 @@ func (c resourceChange) action() Action {
 	default:
 		return Replace
 	}
+}
+
+// onlySavesRecord reports whether runshim has planned an update just to have the
+// state saved. It then marks the object's version as unknown, and nothing else.
+func (c resourceChange) onlySavesRecord(changes tally) bool {
+	return slices.Contains(normalize.Types(), c.Type) && changes.total() == 1 && changes["etag"]+changes["metadata.resource_version"] == 1
 }
 
 func (c resourceChange) key() string {

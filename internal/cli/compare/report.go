@@ -68,6 +68,9 @@ type Total struct {
 	Same       int `json:"same"`
 	Different  int `json:"different"`
 	RecordOnly int `json:"record_only,omitempty"`
+
+	// saving counts those of Same whose only update saves the record.
+	saving int
 }
 
 func newReport(alone, wrapped plan, known schemas) Report {
@@ -83,19 +86,19 @@ func newReport(alone, wrapped plan, known schemas) Report {
 	}
 	report := Report{FormatVersion: formatVersion, Resources: []Resource{}}
 	report.Warnings = slices.SortedStableFunc(slices.Values(wrapped.warnings), func(a, b Warning) int { return cmp.Compare(a.Address, b.Address) })
+	rules := wrapped.rulesByAddress()
 	for _, key := range slices.Sorted(maps.Keys(pairs)) {
-		resource := newResource(key, pairs[key][0], pairs[key][1], wrapped.recordOnly[key], known)
-		resource.Rules = append([]string{}, slices.Compact(slices.Sorted(slices.Values(wrapped.rules[key])))...)
+		resource := newResource(key, pairs[key][0], pairs[key][1], known)
+		resource.Rules = append([]string{}, slices.Compact(slices.Sorted(slices.Values(rules[key])))...)
 		report.Resources = append(report.Resources, resource)
 		report.Total.add(resource)
 	}
 	return report
 }
 
-func newResource(address string, alone, wrapped resourceChange, savesRecord bool, known schemas) Resource {
+func newResource(address string, alone, wrapped resourceChange, known schemas) Resource {
 	before, after := updateTally(alone, known), updateTally(wrapped, known)
-	// The provider warns before Terraform decides to replace the resource after all.
-	recordOnly := savesRecord && wrapped.action() == Update
+	recordOnly := wrapped.onlySavesRecord(after)
 	if recordOnly {
 		after = nil
 	}
@@ -144,6 +147,9 @@ func (t *Total) add(r Resource) {
 		t.Smaller++
 	case Same:
 		t.Same++
+		if r.Runshim.RecordOnly {
+			t.saving++
+		}
 	case Different:
 		t.Different++
 	}

@@ -7,6 +7,9 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"runshim/internal/cli/trial"
+	"runshim/normalize"
 )
 
 func decode[T plan | schemas](t *testing.T, text string) (value T) {
@@ -17,12 +20,13 @@ func decode[T plan | schemas](t *testing.T, text string) (value T) {
 	return value
 }
 
-const testSchemas = `{"provider_schemas": {"p": {"resource_schemas": {"t": {"block": {"block_types": {
+const testSchemas = `{"provider_schemas": {"p": {"resource_schemas": {"google_cloud_run_service": {"block": {"block_types": {
+	"metadata": {"nesting_mode": "list"},
 	"timeouts": {"nesting_mode": "single"},
 	"containers": {"nesting_mode": "list", "block": {"block_types": {"env": {"nesting_mode": "set"}}}}}}}}}}}`
 
 func change(address, actions, values string) string {
-	return fmt.Sprintf(`{"address": %q, "provider_name": "p", "type": "t", "change": {%s "actions": ["%s"]}}`,
+	return fmt.Sprintf(`{"address": %q, "provider_name": "p", "type": "google_cloud_run_service", "change": {%s "actions": ["%s"]}}`,
 		address, values, strings.ReplaceAll(actions, " ", `", "`))
 }
 
@@ -66,7 +70,7 @@ func TestReport(t *testing.T) {
 	wrapped := planOf(t, change("t.smaller", "update", image), change("t.gone", "no-op", ""), change("t.same", "update", both),
 		change("t.kept", "update", image), change("t.quiet", "no-op", ""),
 		change("t.new", "create", ""), change("t.odd", "update", other))
-	wrapped.rules = map[string][]string{"t.gone": {"ignore", "empty-values", "ignore"}, "t.quiet": {"quantities"}}
+	wrapped.hits = []hit{{"t.gone", "ignore"}, {"t.gone", "empty-values"}, {"t.gone", "ignore"}, {"t.quiet", "quantities"}}
 	report := newReport(alone, wrapped, decode[schemas](t, testSchemas))
 
 	const want = `RESOURCE     UPSTREAM            RUNSHIM             RESULT     RULES
@@ -95,35 +99,42 @@ Resources that change: 7 with upstream, 5 with runshim (2 gone, 2 smaller, 2 sam
 
 func TestReportOfRunshimsWarnings(t *testing.T) {
 	const (
-		image = `"before": {"image": "a"}, "after": {"image": "b"},`
-		etag  = `"before": {"etag": "a"}, "after": {}, "after_unknown": {"etag": true},`
+		image   = `"before": {"image": "a"}, "after": {"image": "b"},`
+		etag    = `"before": {"etag": "a"}, "after": {}, "after_unknown": {"etag": true},`
+		version = `"before": {"metadata": [{"resource_version": "a"}]}, "after": {"metadata": [{}]}, "after_unknown": {"metadata": [{"resource_version": true}]},`
+		more    = `"before": {"etag": "a", "image": "a"}, "after": {"image": "b"}, "after_unknown": {"etag": true},`
 	)
-	alone := planOf(t, change("t.deployed", "update", image), change("t.tainted", "delete create", ""))
-	wrapped := newPlan()
-	wrapped.Changes = planOf(t, change("t.deployed", "update", etag), change("t.quiet", "update", etag), change("t.tainted", "delete create", "")).Changes
+	alone := planOf(t, change("t.deployed", "update", image), change("t.edited", "update", more), change("t.tainted", "delete create", etag))
+	wrapped := planOf(t, change("t.deployed", "update", etag), change("t.edited", "update", more), change("t.quiet", "update", version), change("t.tainted", "delete create", etag))
 	for _, address := range []string{"t.quiet", "t.tainted", "t.deployed"} {
-		wrapped.note(diagnostic{Address: address, Summary: "runshim only saves its record of hush"})
-		wrapped.note(diagnostic{Address: address, Summary: "Deprecated", Detail: "hush"})
+		wrapped.note(trial.Diagnostic{Address: address, Summary: normalize.SavesRecordSummary})
+		wrapped.note(trial.Diagnostic{Address: address, Summary: "Deprecated", Detail: "hush"})
 	}
-	wrapped.note(diagnostic{Address: "t.quiet", Summary: "runshim ignores your edit to hush", Detail: "No effect."})
-	wrapped.note(diagnostic{Address: "t.deployed", Summary: "runshim leaves fields of hush to others", Detail: "These stay."})
-	report := newReport(alone, wrapped, schemas{})
+	wrapped.note(trial.Diagnostic{Address: "t.quiet", Summary: "runshim ignores your edit", Detail: `google_cloud_run_service "hush": No effect.`})
+	wrapped.note(trial.Diagnostic{Address: "t.deployed", Summary: "runshim leaves fields to others", Detail: "These stay."})
+	wrapped.note(trial.Diagnostic{Address: "t.edited", Summary: "runshim: this change would undo a deploy", Detail: `Enforce it, with names = ["hush"]`})
+	wrapped.note(trial.Diagnostic{Address: `module.m.provider["registry.terraform.io/hashicorp/google"].eu`, Summary: "runshim: a list may not count"})
+	report := newReport(alone, wrapped, decode[schemas](t, testSchemas))
 
-	const want = `RESOURCE    UPSTREAM           RUNSHIM               RESULT  RULES
-t.deployed  update (1 change)  update (record only)  gone    -
-t.quiet     no-op              update (record only)  same    -
-t.tainted   replace            replace               same    -
+	const want = `RESOURCE    UPSTREAM            RUNSHIM               RESULT        RULES
+t.deployed  update (1 change)   update (record only)  gone          -
+t.edited    update (2 changes)  update (2 changes)    same          -
+t.quiet     no-op               update (record only)  saves record  -
+t.tainted   replace             replace               same          -
 
 Changes vanished from:
   t.deployed: image
 
-Resources that change: 2 with upstream, 1 with runshim (1 gone, 0 smaller, 2 same).
+Resources that change: 3 with upstream, 2 with runshim (1 gone, 0 smaller, 2 same).
 Updates that only save runshim's record, and write nothing to Cloud Run: 2.
 `
 	if diff := cmp.Diff(want, report.String()); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
-	if diff := cmp.Diff([]Warning{{"t.deployed", "These stay."}, {"t.quiet", "No effect."}}, report.Warnings); diff != "" {
+	if document, _ := json.Marshal(report); strings.Count(string(document), `"verdict":"same"`) != 3 || !strings.Contains(string(document), `"same":3`) {
+		t.Errorf("the JSON has lost a released verdict: %s", document)
+	}
+	if diff := cmp.Diff([]Warning{{"t.deployed", "These stay."}, {"t.edited", "Enforce it, with names = [NAME]"}, {"t.quiet", "No effect."}}, report.Warnings); diff != "" {
 		t.Errorf("warnings (-want +got):\n%s", diff)
 	}
 }

@@ -17,7 +17,7 @@ func (r Report) String() string {
 	_, _ = fmt.Fprintln(table, "RESOURCE\tUPSTREAM\tRUNSHIM\tRESULT\tRULES")
 	for _, resource := range r.Resources {
 		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n",
-			resource.Address, resource.Upstream, resource.Runshim, resource.Verdict, cmp.Or(strings.Join(resource.Rules, ", "), "-"))
+			resource.Address, resource.Upstream, resource.Runshim, resource.result(), cmp.Or(strings.Join(resource.Rules, ", "), "-"))
 		if len(resource.Vanished) > 0 {
 			fmt.Fprintf(&vanished, "  %s: %s\n", resource.Address, strings.Join(resource.Vanished, ", "))
 		}
@@ -27,6 +27,14 @@ func (r Report) String() string {
 		out.WriteString("\nChanges vanished from:\n" + vanished.String())
 	}
 	return out.String() + "\n" + r.Total.String() + "\n"
+}
+
+// result is the verdict for people, to whom an update is not the same as none.
+func (r Resource) result() string {
+	if r.Verdict == Same && r.Runshim.RecordOnly {
+		return "saves record"
+	}
+	return string(r.Verdict)
 }
 
 func (p Planned) String() string {
@@ -43,7 +51,7 @@ func (p Planned) String() string {
 }
 
 func (t Total) String() string {
-	verdicts := fmt.Sprintf("%d gone, %d smaller, %d same", t.Gone, t.Smaller, t.Same)
+	verdicts := fmt.Sprintf("%d gone, %d smaller, %d same", t.Gone, t.Smaller, t.Same-t.saving)
 	if t.Different > 0 {
 		verdicts += fmt.Sprintf(", %d different", t.Different)
 	}

@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -27,19 +26,21 @@ const (
 
 var ownFiles = []string{fileName, tofuFileName}
 
-// carriers are provider arguments that hardly anyone sets, and in which every
-// upstream from 3.0.0 on refuses the sentence.
+// carriers are provider arguments that hardly anyone sets, and in which upstream
+// refuses the sentence. The guard sets them all, so that it outlasts a version
+// that removes one, as 8.0.0 does the first.
 var carriers = []string{"ml_engine_custom_endpoint", "source_repo_custom_endpoint", "security_center_custom_endpoint"}
 
-// guardLine sets the first carrier that the user does not. If the user sets all,
-// it is the empty string.
-func guardLine(c config) string {
-	for _, name := range carriers {
-		if _, taken := c.arguments[name]; !taken {
-			return fmt.Sprintf("%s = %q", name, settings.GuardSentence)
+// guardLines sets each of the arguments that the user does not.
+func guardLines(c Configuration, names []string) []string {
+	var lines []string
+	arguments := c.Arguments()
+	for _, name := range names {
+		if text, taken := arguments[name]; !taken || text == settings.GuardSentence {
+			lines = append(lines, fmt.Sprintf("%s = %q", name, settings.GuardSentence))
 		}
 	}
-	return ""
+	return lines
 }
 
 const heading = "# Written by `runshim require`. Commit this file: it stops any run without runshim.\n" +
@@ -47,8 +48,9 @@ const heading = "# Written by `runshim require`. Commit this file: it stops any 
 
 const emptyBlockComment = "# The empty block lets `validate` pass without runshim."
 
-// overrideFile returns the file that guards the root module's configurations.
-func (s survey) overrideFile() (string, error) {
+// overrideFile returns the file that guards the root module's configurations. It
+// leaves out those with a runshim block, which it would disarm.
+func (s Survey) overrideFile(pinned Arguments) (string, error) {
 	var text strings.Builder
 	text.WriteString(heading)
 	if len(s.newNames) > 0 {
@@ -58,22 +60,30 @@ func (s survey) overrideFile() (string, error) {
 		}
 		text.WriteString("}\n}\n")
 	}
-	for _, c := range s.root {
-		if !identifiers.MatchString(c.local + c.alias) {
-			return "", fmt.Errorf("%s:%d: %q is not a valid name for a provider configuration: correct it", c.place.Filename, c.place.Start.Line, c)
+	for _, c := range s.Configurations {
+		if c.Module != s.Root || c.hasBlock() {
+			continue
 		}
-		if guardLine(c) == "" {
-			return "", fmt.Errorf("provider %s cannot be guarded while it sets all of %s: delete one", c, strings.Join(carriers, ", "))
+		if len(c.Blocks) > 0 && !identifiers.MatchString(c.Local+c.Alias) {
+			return "", fmt.Errorf("%s: %q is not a valid name for a provider configuration: correct it", s.place(c.Blocks[0].DefRange), c)
+		}
+		usable := pinned.known(c, carriers)
+		if len(usable) == 0 {
+			return "", fmt.Errorf("the pinned version of provider %s has none of %s, so it cannot be guarded this way: run `runshim adopt`", c, strings.Join(carriers, ", "))
+		}
+		lines := guardLines(c, usable)
+		if len(lines) == 0 {
+			return "", fmt.Errorf("provider %s cannot be guarded while it sets all of %s: delete one", c, strings.Join(usable, ", "))
 		}
 		// validate passes over a block that overrides another, and plan does not.
-		if c.baseless && c.alias == "" {
-			fmt.Fprintf(&text, "\n%s\nprovider %q {}\n", emptyBlockComment, c.local)
+		if c.IsBaseless() && c.Alias == "" {
+			fmt.Fprintf(&text, "\n%s\nprovider %q {}\n", emptyBlockComment, c.Local)
 		}
-		fmt.Fprintf(&text, "\nprovider %q {\n", c.local)
-		if c.alias != "" {
-			fmt.Fprintf(&text, "alias = %q\n", c.alias)
+		fmt.Fprintf(&text, "\nprovider %q {\n", c.Local)
+		if c.Alias != "" {
+			fmt.Fprintf(&text, "alias = %q\n", c.Alias)
 		}
-		text.WriteString(guardLine(c) + "\n}\n")
+		text.WriteString(strings.Join(lines, "\n") + "\n}\n")
 	}
 	return string(hclwrite.Format([]byte(text.String()))), nil
 }
@@ -85,30 +95,38 @@ var (
 		`\w+ *= "` + regexp.QuoteMeta(settings.GuardSentence) + `"|` + regexp.QuoteMeta(emptyBlockComment) + `)$`)
 )
 
-// readOwn returns a file of the guard's, or "" if there is none. Comments above
-// its heading, such as a licence that a tool adds to every file, come apart as
-// the preamble. Anything else that require did not write is an error.
-func readOwn(path string) (preamble, text string, err error) {
+// An ownFile is a file of the guard's, or the zero value if there is none.
+type ownFile struct {
+	source []byte
+	// preamble holds the comments above the heading, such as a licence that a
+	// tool adds to every file, and text the rest.
+	preamble, text string
+}
+
+// readOwn returns an error for anything but a preamble that require did not write.
+func readOwn(path string) (ownFile, error) {
 	info, err := os.Lstat(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return "", "", nil
+		return ownFile{}, nil
 	}
 	if err == nil && !info.Mode().IsRegular() {
-		return "", "", fmt.Errorf("%s is a link or a directory, so runshim leaves it alone: rename it, and run this again", path)
+		return ownFile{}, fmt.Errorf("%s is a link or a directory, so runshim leaves it alone: rename it, and run this again", path)
 	}
-	if text, err = readText(path); err != nil {
-		return "", "", err
+	source, err := os.ReadFile(path)
+	if err != nil {
+		return ownFile{}, err
 	}
-	if above, _, found := strings.Cut(text, heading); found && onlyComments(above) {
-		preamble, text = above, text[len(above):]
+	file := ownFile{source: source, text: cleanText(source)}
+	if above, _, found := strings.Cut(file.text, heading); found && onlyComments(above) {
+		file.preamble, file.text = above, file.text[len(above):]
 	}
-	for i, line := range strings.Split(text, "\n") {
+	for i, line := range strings.Split(file.text, "\n") {
 		if line = strings.TrimSpace(line); !writtenLine.MatchString(line) && !slices.Contains(strings.Split(heading, "\n"), line) {
-			return "", "", fmt.Errorf("%s:%d is not runshim's, so it leaves the file alone: move what is yours to another file whose name ends in _override.tf, and run this again",
-				path, strings.Count(preamble, "\n")+i+1)
+			return ownFile{}, fmt.Errorf("%s:%d is not runshim's, so it leaves the file alone: move what is yours to another file, and run this again",
+				path, strings.Count(file.preamble, "\n")+i+1)
 		}
 	}
-	return preamble, text, nil
+	return file, nil
 }
 
 func onlyComments(text string) bool {
@@ -118,19 +136,8 @@ func onlyComments(text string) bool {
 	})
 }
 
-// readText undoes what an editor or git on Windows does to a file.
-func readText(path string) (string, error) {
-	content, err := os.ReadFile(path)
-	text := strings.ReplaceAll(strings.TrimPrefix(string(content), "\ufeff"), "\r\n", "\n")
-	return strings.TrimSuffix(text, "\n") + "\n", err
-}
-
-// replace writes by rename, since half a guard would still be a valid file.
-func replace(path, text string) error {
-	draft := path + "." + rand.Text()
-	defer func() { _ = os.Remove(draft) }()
-	if err := os.WriteFile(draft, []byte(text), 0o644); err != nil {
-		return err
-	}
-	return os.Rename(draft, path)
+// cleanText undoes what an editor or git on Windows does to a file.
+func cleanText(source []byte) string {
+	text := strings.ReplaceAll(strings.TrimPrefix(string(source), "\ufeff"), "\r\n", "\n")
+	return strings.TrimSuffix(text, "\n") + "\n"
 }

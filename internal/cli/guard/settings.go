@@ -1,11 +1,11 @@
 package guard
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"runshim/internal/cli/fileedit"
 	"runshim/internal/settings"
 )
 
@@ -19,33 +19,28 @@ const (
 	inheritLine = "\ninherit = true\n"
 )
 
-// CreateSettings gives a root module a settings file with no lists, unless one
-// is found from there. It goes by the files alone, since other machines do not
-// share this one's RUNSHIM_CONFIG. In Terragrunt's cache it creates none, which
-// would only mask that the unit's is missing.
-func CreateSettings(dir string) ([]Change, error) {
+// AddingSettings returns the edit that gives a root module a settings file with
+// no lists, unless one is found from there. It goes by the files alone, since
+// other machines do not share this one's RUNSHIM_CONFIG. In Terragrunt's cache it
+// adds none, which would only mask that the unit's is missing.
+func AddingSettings(dir string) []fileedit.Edit {
 	found, inheritable := settings.Nearest(dir)
 	if found != "" || settings.InTerragruntCache(dir) {
-		return nil, nil
+		return nil
 	}
 	text := firstSettings
 	if inheritable {
 		text += inheritLine
 	}
-	if err := replace(filepath.Join(dir, settings.FileName), text); err != nil {
-		return nil, fmt.Errorf("cannot create the settings file: %w", err)
-	}
-	return []Change{{File: settings.FileName}}, nil
+	return []fileedit.Edit{{Path: filepath.Join(dir, settings.FileName), After: []byte(text)}}
 }
 
-// RemoveSettings deletes the file that CreateSettings wrote, unless it was edited.
-func RemoveSettings(dir string) ([]Change, error) {
+// RemovingSettings returns the edit that deletes that file, unless it was edited.
+func RemovingSettings(dir string) []fileedit.Edit {
 	path := filepath.Join(dir, settings.FileName)
-	if text, _ := readText(path); strings.TrimSuffix(text, inheritLine) != firstSettings {
-		return nil, nil
+	source, _ := os.ReadFile(path)
+	if strings.TrimSuffix(cleanText(source), inheritLine) != firstSettings {
+		return nil
 	}
-	if err := os.Remove(path); err != nil {
-		return nil, err
-	}
-	return []Change{{settings.FileName, true}}, nil
+	return []fileedit.Edit{{Path: path, Before: source}}
 }

@@ -1,126 +1,151 @@
 package guard
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"runshim/internal/cli/inspect"
 	"runshim/internal/cli/tfcli"
+	"runshim/internal/cli/tfmodule"
 	"runshim/internal/locate"
 	"runshim/internal/settings"
 )
 
-// A survey is every configuration of google and google-beta that a plan of the
-// root module can use.
-type survey struct {
-	// root holds the root module's, also the default ones that have no block.
-	root []config
+// A Configuration is a configuration of google or google-beta that a plan can use.
+type Configuration struct {
+	tfmodule.Provider
+	// Module is the module that has it.
+	Module *tfmodule.Node
+	// CloudRun is true if a Cloud Run resource uses it.
+	CloudRun bool
+}
+
+// String names the configuration, and its module unless that is the root module.
+func (c Configuration) String() string {
+	if c.Module.Parent == nil {
+		return c.ProviderName.String()
+	}
+	return c.ProviderName.String() + " of " + c.Module.Address
+}
+
+// sentenceArguments returns the arguments that hold the guard's sentence.
+func (c Configuration) sentenceArguments() []string {
+	arguments := c.Arguments()
+	maps.DeleteFunc(arguments, func(name, text string) bool {
+		return text != settings.GuardSentence || !strings.Contains(name, "_custom_endpoint")
+	})
+	return slices.Sorted(maps.Keys(arguments))
+}
+
+func (c Configuration) hasBlock() bool {
+	_, ok := c.Runshim()
+	return ok
+}
+
+// isGuarded reports whether upstream alone refuses the configuration.
+func (c Configuration) isGuarded() bool {
+	return len(c.sentenceArguments()) > 0 || c.hasBlock() && len(c.Overrides()) == 0
+}
+
+// A Survey is a root module's tree of modules, as its CLI reads it.
+type Survey struct {
+	Root *tfmodule.Node
+	// Configurations has the root module's first, sorted by name, the default
+	// ones without a block among them.
+	Configurations []Configuration
+
+	repo   locate.Repository
+	flavor tfcli.Flavor
 	// newNames holds, by local name, the sources that only child modules can name
 	// because the root module has given their usual name to another provider.
 	newNames map[string]string
-	// unreachable says, for each unguarded block in a child module, what to do.
-	unreachable []error
-
-	repo      locate.Repository
-	installed []inspect.Module
-	sources   map[string]bool
 }
 
-func takeSurvey(repo locate.Repository, flavor tfcli.Flavor, leaveOut ...string) (survey, error) {
-	root, err := readModule(repo.Dir, flavor, leaveOut...)
-	if err != nil {
-		return survey{}, err
-	}
-	s := survey{root: root.wrappedConfigs(), newNames: map[string]string{}, repo: repo, sources: map[string]bool{}}
-	if s.installed, err = inspect.ChildModules(repo); err != nil {
-		return survey{}, err
-	}
-	if err := s.visit(root, "", nil); err != nil {
-		return survey{}, err
+// Take surveys a root module as far as it can be read. [Survey.Err] says what could not.
+func Take(repo locate.Repository) Survey { return take(repo, FlavorOf(repo)) }
+
+func take(repo locate.Repository, flavor tfcli.Flavor, leaveOut ...string) Survey {
+	root := (&tfmodule.Loader{Flavor: flavor}).Load(repo.Dir)
+	root.Module = root.Without(func(file *tfmodule.File) bool { return slices.Contains(leaveOut, file.Name) })
+	s := Survey{Root: root, repo: repo, flavor: flavor, newNames: map[string]string{}}
+	var sources []string
+	for _, module := range root.All() {
+		sources = append(sources, module.Sources()...)
+		for _, provider := range module.OwnProviders() {
+			s.Configurations = append(s.Configurations, Configuration{Provider: provider, Module: module})
+		}
 	}
 	// Only its lock file says what a Terragrunt unit's module uses.
 	if isTerragruntUnit(repo.Dir) {
 		for _, pin := range repo.Pins {
-			s.sources[strings.TrimPrefix(pin.Address.String(), flavor.Host()+"/")] = true
+			sources = append(sources, strings.TrimPrefix(pin.Address.String(), flavor.Host()+"/"))
 		}
 	}
-	for _, source := range slices.Sorted(maps.Keys(s.sources)) {
-		s.addDefault(root, source)
+	for _, source := range sources {
+		if s.index(root, source, "") < 0 {
+			s.addDefault(source)
+		}
 	}
-	slices.SortFunc(s.root, byName)
-	return s, nil
+	slices.SortStableFunc(s.Configurations, func(a, b Configuration) int {
+		return cmp.Or(cmp.Compare(a.Module.Address, b.Module.Address), cmp.Compare(a.Local, b.Local), cmp.Compare(a.Alias, b.Alias))
+	})
+	for _, module := range root.All() {
+		for _, resource := range module.CloudRun() {
+			provider, owner := module.ProviderOf(resource)
+			if i := s.index(owner, provider.Source, provider.Alias); i >= 0 {
+				s.Configurations[i].CloudRun = true
+			}
+		}
+	}
+	return s
 }
 
-// isTerragruntUnit is false for Terragrunt's copy of a unit, which has the module's files too.
-func isTerragruntUnit(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, "terragrunt.hcl"))
-	return err == nil && !settings.InTerragruntCache(dir)
+func (s Survey) index(module *tfmodule.Node, source, alias string) int {
+	return slices.IndexFunc(s.Configurations, func(c Configuration) bool { return c.Module == module && c.Source == source && c.Alias == alias })
 }
 
-// visit surveys a module and those that it calls. A key is as init records it: app.run.
-func (s *survey) visit(m module, key string, callers []string) error {
-	for local := range m.used {
-		if source := m.source(local); wrapped(source) {
-			s.sources[source] = true
-		}
+// addDefault adds a provider's default configuration, which has no block.
+func (s *Survey) addDefault(source string) {
+	local, usual := s.Root.LocalName(source), string(tfmodule.Upstream(source))
+	if local == "" && isTerragruntUnit(s.Root.Dir) {
+		local = usual
+	} else if local == "" {
+		local = "runshim-" + usual
+		s.newNames[local] = source
 	}
-	if slices.Contains(callers, m.Dir) {
-		return nil // the CLI refuses a module that calls itself
+	provider := tfmodule.Provider{ProviderName: tfmodule.ProviderName{Local: local}, Source: source}
+	s.Configurations = append(s.Configurations, Configuration{Provider: provider, Module: s.Root})
+}
+
+// Err says why the survey may lack a configuration or a resource.
+func (s Survey) Err() error {
+	if err := s.Root.Faults(); err != nil {
+		return err
 	}
-	dirs := map[string]string{}
-	for _, call := range m.Calls() {
-		dirs[call.Name] = call.Dir // an override file's comes last
-	}
-	for _, name := range slices.Sorted(maps.Keys(dirs)) {
-		call := inspect.Module{Key: strings.TrimPrefix(key+"."+name, "."), Dir: dirs[name]}
-		if i := slices.IndexFunc(s.installed, func(other inspect.Module) bool { return other.Key == call.Key }); i >= 0 && call.Dir == "" {
-			call = s.installed[i]
-		}
-		if call.Dir == "" {
-			return fmt.Errorf("%s is not installed, so its providers are unknown: run `%s init`", call.Address(), m.flavor)
-		}
-		child, err := readModule(call.Dir, m.flavor)
-		if err != nil {
-			return fmt.Errorf("cannot read %s: %w", call.Address(), err)
-		}
-		s.addUnreachable(call, child, m.passed(name))
-		if err := s.visit(child, call.Key, append(slices.Clip(callers), m.Dir)); err != nil {
-			return err
-		}
+	if missing := s.Root.MissingModules(); len(missing) > 0 {
+		return fmt.Errorf("%s is not installed, so its providers are unknown: run `%s init`", missing[0], s.flavor)
 	}
 	return nil
 }
 
-func (s *survey) addUnreachable(call inspect.Module, child module, passed []configName) {
-	for _, c := range child.wrappedConfigs() {
-		// An empty block is an old way to declare a configuration that the caller passes.
-		if c.guarded() || c.empty && slices.Contains(passed, c.configName) {
-			continue
-		}
-		s.unreachable = append(s.unreachable, fmt.Errorf("%s:%d: the guard cannot reach provider %s of %s. Move that block to the root module, or add this line to it:\n  %s",
-			inspect.Short(s.repo, c.place.Filename), c.place.Start.Line, c, call.Address(), guardLine(c)))
-	}
+// isTerragruntUnit is false for Terragrunt's copy of a unit, which has the module's files too.
+func isTerragruntUnit(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, tfmodule.TerragruntFile))
+	return err == nil && !settings.InTerragruntCache(dir)
 }
 
-// addDefault adds a provider's default configuration, unless it has a block.
-func (s *survey) addDefault(root module, source string) {
-	if slices.ContainsFunc(s.root, func(c config) bool { return c.alias == "" && root.source(c.local) == source }) {
-		return
+// FlavorOf returns the CLI that wrote the lock file. Before init, only .tofu files can tell.
+func FlavorOf(repo locate.Repository) tfcli.Flavor {
+	if slices.ContainsFunc(repo.Pins, func(p locate.Pin) bool { return p.OpenTofu }) || len(repo.Pins) == 0 && hasTofuFiles(repo.Dir) {
+		return tfcli.OpenTofu
 	}
-	usual := path.Base(source)
-	names := append(slices.Sorted(maps.Keys(root.sources)), usual)
-	local := "runshim-" + usual
-	if i := slices.IndexFunc(names, func(name string) bool { return root.source(name) == source }); i >= 0 {
-		local = names[i]
-	} else if isTerragruntUnit(root.Dir) {
-		local = usual
-	} else {
-		s.newNames[local] = source
-	}
-	s.root = append(s.root, config{configName: configName{local: local}, baseless: true})
+	return tfcli.Terraform
+}
+
+func hasTofuFiles(dir string) bool {
+	return slices.ContainsFunc(tfmodule.Read(dir).Files, func(file *tfmodule.File) bool { return file.IsTofu() && file.Name != tofuFileName })
 }

@@ -1,3 +1,5 @@
+// Package inspect reports on a root module without changing it: how Terraform
+// reaches each provider, and which lists it has.
 package inspect
 
 import (
@@ -5,49 +7,48 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
-	"runshim/internal/locate"
-	"runshim/normalize/owner"
+	"runshim/internal/cli/tfmodule"
+	"runshim/normalize/merge"
 )
 
-// An Annotation is a place that has the key of a list's annotation.
-type Annotation struct {
-	Mode owner.Mode
+// An annotation is a place that has the key of a list's annotation.
+type annotation struct {
+	Mode merge.Mode
 	File string
 	// Line is 0 in a state file.
 	Line int
 }
 
-// Annotations searches the configuration, its variable files and local state
+// annotations searches the configuration, its variable files and local state
 // files. It does not read remote state.
-func Annotations(repo locate.Repository) ([]Annotation, error) {
-	children, err := ChildModules(repo)
-	if err != nil {
-		return nil, err
-	}
-	files := filesIn(repo.Dir, ".tf", ".tofu", ".tfvars")
-	for _, module := range children {
-		files = append(files, filesIn(module.Dir, ".tf", ".tofu")...)
+func annotations(root *tfmodule.Node) []annotation {
+	files := filesIn(root.Dir, ".tfvars")
+	for _, module := range root.All() {
+		for _, file := range module.Files {
+			files = append(files, filepath.Join(module.Dir, file.Name))
+		}
 	}
 	slices.Sort(files)
 
-	var found []Annotation
+	var found []annotation
 	for _, path := range slices.Compact(files) {
 		found = append(found, annotationsIn(path)...)
 	}
-	for _, path := range localStates(repo) {
+	for _, path := range localStates(root.Dir) {
 		for _, a := range annotationsIn(path) {
 			if a.Line = 0; !slices.Contains(found, a) {
 				found = append(found, a)
 			}
 		}
 	}
-	return found, nil
+	return found
 }
 
-func annotationsIn(path string) []Annotation {
+func annotationsIn(path string) []annotation {
 	src, _ := os.ReadFile(path)
-	var found []Annotation
+	var found []annotation
 	number := 0
 	for line := range bytes.Lines(src) {
 		number++
@@ -55,18 +56,18 @@ func annotationsIn(path string) []Annotation {
 		if bytes.HasPrefix(line, []byte("#")) || bytes.HasPrefix(line, []byte("//")) {
 			continue
 		}
-		for _, mode := range owner.Modes() {
+		for _, mode := range merge.Modes() {
 			if bytes.Contains(line, []byte(`"`+mode.Annotation()+`"`)) {
-				found = append(found, Annotation{mode, path, number})
+				found = append(found, annotation{mode, path, number})
 			}
 		}
 	}
 	return found
 }
 
-func localStates(repo locate.Repository) []string {
-	states := filesIn(repo.Dir, ".tfstate")
-	root := filepath.Join(repo.Dir, "terraform.tfstate.d")
+func localStates(dir string) []string {
+	states := filesIn(dir, ".tfstate")
+	root := filepath.Join(dir, "terraform.tfstate.d")
 	workspaces, _ := os.ReadDir(root)
 	for _, workspace := range workspaces {
 		states = append(states, filesIn(filepath.Join(root, workspace.Name()), ".tfstate")...)
@@ -74,10 +75,14 @@ func localStates(repo locate.Repository) []string {
 	return states
 }
 
-// Short returns path relative to the root module, if it lies inside.
-func Short(repo locate.Repository, path string) string {
-	if relative, err := filepath.Rel(repo.Dir, path); err == nil && filepath.IsLocal(relative) {
-		return relative
+// filesIn returns the files in dir with an extension, or its JSON form.
+func filesIn(dir, extension string) []string {
+	var paths []string
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if name := entry.Name(); !entry.IsDir() && !strings.HasPrefix(name, ".") && filepath.Ext(strings.TrimSuffix(name, ".json")) == extension {
+			paths = append(paths, filepath.Join(dir, name))
+		}
 	}
-	return path
+	return paths
 }

@@ -70,6 +70,10 @@ func TestKilledAtEveryStep(t *testing.T) {
 	nothing := func(*testing.T, *rt.Repo) {}
 	thin := func(t *testing.T, _ *rt.Repo) { install(t, older, Installed) }
 	bundle := func(_ *testing.T, r *rt.Repo) { r.InstallAsFirstRelease(rt.Google, pinned, older) }
+	machines := []machine{{layered: true}, {cached: true}, {}}
+	if testing.Short() {
+		machines = machines[:1]
+	}
 	for name, c := range map[string]struct {
 		before func(*testing.T, *rt.Repo)
 		killed func(Installer) error
@@ -87,7 +91,7 @@ func TestKilledAtEveryStep(t *testing.T) {
 		"upgrade of a bundle, uninstall": {bundle, installing(newer), ""},
 		"uninstall of a bundle, again":   {bundle, uninstalling, ""},
 	} {
-		for _, m := range []machine{{}, {cached: true}, {layered: true}} {
+		for _, m := range machines {
 			steps, gaps := 0, 0
 			for killed := true; killed; steps++ {
 				killed = false

@@ -36,7 +36,8 @@ type Result struct {
 }
 
 // Installer changes one root module. It may be killed at any point: the root
-// module then works, or the next Install or Uninstall repairs it.
+// module then works, or the next Install or Uninstall repairs it. The caller keeps
+// other commands out of the root module, from before it opens Repo.
 type Installer struct {
 	Repo locate.Repository
 

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
+	"runshim/internal/cli/fileedit"
 	"runshim/internal/locate"
 	"runshim/internal/lockfile"
 )
@@ -42,7 +44,7 @@ func (l lockEntry) edit(change func(lockfile.File) (lockfile.File, error)) (bool
 	if err != nil {
 		return false, err
 	}
-	if content, err := l.changed(path, change); content == nil {
+	if edits, err := l.edits(path, change); edits == nil {
 		return false, err
 	}
 	release, err := exclude(path + busySuffix)
@@ -50,22 +52,16 @@ func (l lockEntry) edit(change func(lockfile.File) (lockfile.File, error)) (bool
 		return false, fmt.Errorf("updating the lock file: %w", err)
 	}
 	defer release()
-	content, err := l.changed(path, change)
-	if content == nil {
+	edits, err := l.edits(path, change)
+	if edits == nil {
 		return false, err
 	}
-	err = l.steps(
-		func() error { return writeDraft(path, content) },
-		func() error { return os.Rename(path+draftSuffix, path) },
-	)
-	if err != nil {
-		return false, fmt.Errorf("updating the lock file: %w", err)
-	}
-	return true, nil
+	err = l.steps(func() error { return fileedit.Apply(edits) })
+	return err == nil, err
 }
 
-// changed returns the file's new content, or nil if it has none.
-func (l lockEntry) changed(path string, change func(lockfile.File) (lockfile.File, error)) ([]byte, error) {
+// edits returns the edit of the file, or nil if it needs none.
+func (l lockEntry) edits(path string, change func(lockfile.File) (lockfile.File, error)) ([]fileedit.Edit, error) {
 	before, err := lockfile.Read(path)
 	if err != nil {
 		return nil, err
@@ -77,26 +73,13 @@ func (l lockEntry) changed(path string, change func(lockfile.File) (lockfile.Fil
 	if err != nil || bytes.Equal(before.Bytes(), after.Bytes()) {
 		return nil, err
 	}
-	return after.Bytes(), nil
+	return []fileedit.Edit{{Path: path, Before: before.Bytes(), After: after.Bytes()}}, nil
 }
 
-func writeDraft(path string, content []byte) error {
-	info, err := os.Stat(path)
-	if err := errors.Join(err, os.RemoveAll(path+draftSuffix)); err != nil {
-		return err
-	}
-	draft, err := os.OpenFile(path+draftSuffix, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = draft.Write(content)
-	return errors.Join(err, draft.Chmod(info.Mode().Perm()), draft.Sync(), draft.Close())
-}
-
-// tidy removes what a killed edit left.
+// tidy removes what a killed edit of the lock file or of the pin left.
 func (l lockEntry) tidy() error {
 	path, err := filepath.EvalSymlinks(l.path)
-	if err != nil || !exists(path+draftSuffix) && !exists(path+busySuffix) {
+	if err != nil || !exists(path+busySuffix) {
 		return err
 	}
 	release, err := exclude(path + busySuffix)
@@ -104,5 +87,15 @@ func (l lockEntry) tidy() error {
 		return err
 	}
 	defer release()
-	return os.RemoveAll(path + draftSuffix)
+	dir := filepath.Dir(path)
+	return errors.Join(removeDrafts(dir, "*"+filepath.Base(path)), removeDrafts(dir, "*"+PinName))
+}
+
+// removeDrafts removes the drafts of the files in dir that match a pattern.
+func removeDrafts(dir, pattern string) error {
+	drafts, err := fs.Glob(os.DirFS(dir), pattern+draftSuffix)
+	for _, name := range drafts {
+		err = errors.Join(err, os.Remove(filepath.Join(dir, name)))
+	}
+	return err
 }

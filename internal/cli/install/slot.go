@@ -133,11 +133,9 @@ func (s slot) withdraw(pkg locate.Package) error {
 			return err
 		}
 	}
-	_, err = s.lock.edit(func(f lockfile.File) (lockfile.File, error) {
-		if isReleaseNote(f.Note(s.pin.Address, hash)) {
-			return f, nil
-		}
-		return f.Without(s.pin.Address, hash)
-	})
+	if pinned, _ := Pinned(s.repo); pinned.has(hash) {
+		return nil
+	}
+	_, err = s.lock.edit(func(f lockfile.File) (lockfile.File, error) { return f.Without(s.pin.Address, hash) })
 	return err
 }

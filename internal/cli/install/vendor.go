@@ -1,12 +1,13 @@
 package install
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/natefinch/atomic"
 
 	"runshim/internal/locate"
 	"runshim/internal/lockfile"
@@ -83,13 +84,12 @@ func (in Installer) eachInVendorDir(do func(locate.Pin) (Outcome, error)) ([]Res
 	if err := in.Repo.RequirePins(); err != nil {
 		return nil, err
 	}
-	release, err := exclude(filepath.Join(in.Repo.Dir, "terraform.d"+busySuffix))
-	if err != nil {
-		return nil, err
-	}
-	defer release()
 	return resultsOf(in.Repo.Pins, func(pin locate.Pin) (Outcome, error) {
-		defer removeEmpty(filepath.Dir(pin.VendoredFor(pin.Platform()).Path), in.Repo.Dir)
+		dir := filepath.Dir(pin.VendoredFor(pin.Platform()).Path)
+		defer removeEmpty(dir, in.Repo.Dir)
+		if err := removeDrafts(dir, "*.zip"); err != nil {
+			return "", err
+		}
 		return do(pin)
 	})
 }
@@ -122,7 +122,7 @@ func (in Installer) pack(pin locate.Pin, platform locate.Platform, v Vendoring) 
 	}
 	draft := archive
 	draft.Path += draftSuffix
-	if err := errors.Join(os.MkdirAll(filepath.Dir(draft.Path), 0o755), os.RemoveAll(draft.Path)); err != nil {
+	if err := os.MkdirAll(filepath.Dir(draft.Path), 0o755); err != nil {
 		return err
 	}
 	defer func() { _ = os.Remove(draft.Path) }()
@@ -149,7 +149,7 @@ func (in Installer) pack(pin locate.Pin, platform locate.Platform, v Vendoring) 
 	}
 	return in.steps(
 		func() error { return in.withdrawArchive(pin, archive) },
-		func() error { return os.Rename(draft.Path, archive.Path) },
+		func() error { return atomic.ReplaceFile(draft.Path, archive.Path) },
 	)
 }
 

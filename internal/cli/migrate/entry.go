@@ -3,14 +3,13 @@ package migrate
 import (
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"runshim/internal/cli/tfmodule"
+	"runshim/normalize/fieldpath"
 )
 
 // An entry is one element of an ignore_changes list, or the keyword all.
@@ -18,7 +17,7 @@ type entry struct {
 	// at identifies the entry among all files.
 	at hcl.Range
 	// path is nil for all, and for an entry that is not a path.
-	path path
+	path fieldpath.Words
 	all  bool
 }
 
@@ -53,24 +52,11 @@ func entriesOf(resource declaration) []entry {
 	return entries
 }
 
-// A path leads from a resource to a block, an attribute or a map's key.
-type path []step
-
-// A step has either a name or an index.
-type step struct {
-	name  string
-	index int
-	// key is true where the name is a map's key.
-	key bool
-}
-
-func (s step) isIndex() bool { return s.name == "" && !s.key }
-
 // mapAttributes are the attributes whose keys are the user's.
 var mapAttributes = []string{"labels", "annotations", "limits", "requests", "environment_variables", "volume_attributes"}
 
 // parsePath also reads a path in quotes, as Terraform 0.11 had them.
-func parsePath(expr hcl.Expression) path {
+func parsePath(expr hcl.Expression) fieldpath.Words {
 	if value, diags := expr.Value(nil); !diags.HasErrors() && value.Type() == cty.String && isSet(value) {
 		if expr, diags = hclsyntax.ParseExpression([]byte(value.AsString()), "", hcl.InitialPos); diags.HasErrors() {
 			return nil
@@ -80,58 +66,34 @@ func parsePath(expr hcl.Expression) path {
 	if diags.HasErrors() {
 		return nil
 	}
-	var p path
+	var path fieldpath.Words
 	for _, traverser := range traversal {
-		var next step
+		var next fieldpath.Word
 		switch t := traverser.(type) {
 		case hcl.TraverseAttr:
-			next.name = t.Name
+			next.Text = t.Name
 		case hcl.TraverseIndex:
-			text, ok := knownText(t.Key)
-			if !ok {
+			var ok bool
+			if next.Text, ok = knownText(t.Key); !ok {
 				return nil
 			}
-			next.name = text
 		}
-		next.key = len(p) > 0 && slices.Contains(mapAttributes, p[len(p)-1].name) && !p[len(p)-1].key
-		if index, err := strconv.Atoi(next.name); err == nil && index >= 0 && !next.key {
-			next = step{index: index}
-		}
-		p = append(p, next)
+		_, isPosition := next.Position()
+		next.Quoted = endsAtMap(path)
+		next.Bracketed = next.Quoted || isPosition
+		path = append(path, next)
 	}
-	return p
+	return path
 }
 
-// String writes the path as lists and ignore_changes both take it.
-func (p path) String() string {
-	var text strings.Builder
-	for _, s := range p {
-		switch {
-		case s.key:
-			text.WriteString(`["` + s.name + `"]`)
-		case s.isIndex():
-			fmt.Fprintf(&text, "[%d]", s.index)
-		default:
-			text.WriteString("." + s.name)
-		}
+func endsAtMap(path fieldpath.Words) bool {
+	if len(path) == 1 && path[0].Text == "tags" {
+		return true // further down, tags is a list
 	}
-	return strings.TrimPrefix(text.String(), ".")
+	return len(path) > 0 && !path[len(path)-1].Bracketed && slices.Contains(mapAttributes, path[len(path)-1].Text)
 }
 
-// attributes joins the path's attribute names with dots, without indexes or keys.
-func (p path) attributes() string {
-	var names []string
-	for _, s := range p {
-		if !s.key && !s.isIndex() {
-			names = append(names, s.name)
-		}
-	}
-	return strings.Join(names, ".")
-}
-
-func (p path) last() step { return p[len(p)-1] }
-
-// startsWith reports whether p is the other path, or lies inside it.
-func (p path) startsWith(other path) bool {
-	return len(other) <= len(p) && slices.Equal(p[:len(other)], other)
+// attributesOf joins a path's attribute names with dots, without positions or keys.
+func attributesOf(path fieldpath.Words) string {
+	return slices.DeleteFunc(slices.Clone(path), func(word fieldpath.Word) bool { return word.Bracketed }).String()
 }

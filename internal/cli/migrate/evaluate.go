@@ -9,18 +9,16 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
 	"runshim/internal/cli/tfmodule"
+	"runshim/normalize/fieldpath"
 )
 
 // A moduleInstance evaluates expressions as far as the files alone decide them.
 // A root module's variables are unknown whatever their defaults, since any run
 // may set them.
 type moduleInstance struct {
-	tfmodule.Module
-	// address is empty for the root module, and otherwise ends with a dot.
-	address string
-	// caller is where the arguments in call are evaluated. The root module has none.
+	*tfmodule.Node
+	// caller is where the arguments of the module's call are evaluated. The root module has none.
 	caller *scope
-	call   declaration
 
 	values map[string]cty.Value // by reference, as in var.name
 }
@@ -31,24 +29,8 @@ type scope struct {
 	repetition map[string]cty.Value
 }
 
-// A declaration is the blocks that declare one thing: several where an override
-// file, or a .tofu file beside a .tf file, has it again.
-type declaration []tfmodule.Block
-
-// declarations groups a module's blocks of one type by their labels.
-func declarations(module tfmodule.Module, blockType string) []declaration {
-	var all []declaration
-	index := map[[2]string]int{}
-	for _, block := range module.Blocks(blockType) {
-		var labels [2]string
-		copy(labels[:], block.Labels)
-		if _, seen := index[labels]; !seen {
-			index[labels], all = len(all), append(all, nil)
-		}
-		all[index[labels]] = append(all[index[labels]], block)
-	}
-	return all
-}
+// A declaration is a [tfmodule.Declaration] as the files of both CLIs have it.
+type declaration tfmodule.Declaration
 
 // expression returns an attribute's expression, or nil. Where several blocks set
 // it, its value is unknown.
@@ -126,7 +108,7 @@ func (m *moduleInstance) definition(kind, name string) (hcl.Expression, scope) {
 	case kind != "var" || m.caller == nil:
 		return nil, scope{}
 	}
-	if argument := m.call.expression(name); argument != nil {
+	if argument := declaration(m.Call.Declaration).expression(name); argument != nil {
 		return argument, *m.caller
 	}
 	return m.variable(name).expression("default"), scope{moduleInstance: m}
@@ -220,15 +202,16 @@ func knownText(value cty.Value) (string, bool) {
 	return text.AsString(), true
 }
 
-// configured returns what a resource's body sets at a path that ends at an
-// attribute or a map's key: null only if it certainly sets nothing.
-func (s scope) configured(body hcl.Body, at path) cty.Value {
+// configured returns what a resource's body sets at a path: null only
+// if it certainly sets nothing.
+func (s scope) configured(body hcl.Body, at fieldpath.Words) cty.Value {
 	null := cty.NullVal(cty.DynamicPseudoType)
-	if len(at) > 2 && at[1].isIndex() {
-		blocks := tfmodule.Nested(body, at[0].name, 0)
-		generated := dynamicContents(body, at[0].name)
-		if len(generated) == 0 && at[1].index < len(blocks) {
-			return s.configured(blocks[at[1].index].Body, at[2:])
+	if len(at) > 2 && at[1].Bracketed && !at[1].Quoted {
+		position, _ := at[1].Position()
+		blocks := tfmodule.Nested(body, at[0].Text, 0)
+		generated := tfmodule.Generated(body, at[0].Text)
+		if len(generated) == 0 && position < len(blocks) {
+			return s.configured(blocks[position].Body, at[2:])
 		}
 		for _, block := range append(generated, blocks...) {
 			if len(generated) > 0 && !s.configured(block.Body, at[2:]).IsNull() {
@@ -237,26 +220,28 @@ func (s scope) configured(body hcl.Body, at path) cty.Value {
 		}
 		return null
 	}
-	attribute := tfmodule.Attribute(body, at[0].name)
+	attribute := tfmodule.Attribute(body, at[0].Text)
 	if attribute == nil {
+		if len(tfmodule.Nested(body, at[0].Text, 0))+len(tfmodule.Generated(body, at[0].Text)) > 0 {
+			return cty.DynamicVal
+		}
 		return null
 	}
 	value := s.evaluate(attribute.Expr)
 	if len(at) == 1 || !isSet(value) {
 		return value
 	}
-	if entry, diags := hcl.Index(value, cty.StringVal(at[1].name), nil); !diags.HasErrors() {
+	if entry, diags := hcl.Index(value, cty.StringVal(at[1].Text), nil); !diags.HasErrors() {
 		return entry
 	}
 	return null
 }
 
-func dynamicContents(body hcl.Body, blockType string) hcl.Blocks {
-	var contents hcl.Blocks
-	for _, block := range tfmodule.Nested(body, "dynamic", 1) {
-		if block.Labels[0] == blockType {
-			contents = append(contents, tfmodule.Nested(block.Body, "content", 0)...)
-		}
+// configured returns what the resource sets at a path, which is unknown if
+// several blocks declare the resource.
+func (r *resource) configured(at fieldpath.Words) cty.Value {
+	if len(r.declaration) > 1 {
+		return cty.DynamicVal
 	}
-	return contents
+	return r.scope.configured(r.declaration[0].Body, at)
 }

@@ -7,8 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"runshim/internal/cli/fileedit"
 	rt "runshim/internal/repotest"
 	"runshim/internal/settings"
+	"runshim/normalize/merge"
 )
 
 // files are contents by path. A content of "-> TARGET" makes a link.
@@ -47,7 +49,10 @@ func call(label, source, arguments string) string {
 
 const provider = "provider \"google\" {}\n"
 
-func plan(t *testing.T, dirs ...string) []*Migration {
+// A destination is ToSettingsFiles or ToProviderBlocks.
+type destination func(Run, []*Root) (Plan, error)
+
+func planTo(t *testing.T, to destination, run Run, dirs ...string) Plan {
 	t.Helper()
 	var all []*Root
 	for _, dir := range dirs {
@@ -55,30 +60,41 @@ func plan(t *testing.T, dirs ...string) []*Migration {
 		rt.Must(t, err)
 		all = append(all, root)
 	}
-	migrations, err := Plan(".", all)
+	run.WorkDir = "."
+	planned, err := to(run, all)
 	rt.Must(t, err)
-	return migrations
+	return planned
 }
 
-// migrate writes the migrations, requires that a second run has nothing to do,
-// and returns what was left.
-func migrate(t *testing.T, dirs ...string) (left string) {
+func plan(t *testing.T, dirs ...string) Plan {
 	t.Helper()
-	migrations := plan(t, dirs...)
-	Write(migrations)
-	for _, m := range migrations {
-		rt.Must(t, m.Err)
-		left += strings.Join(m.Left, "\n")
+	return planTo(t, Run.ToSettingsFiles, Run{}, dirs...)
+}
+
+// carryOut makes a plan's edits, requires that a second run has nothing to do,
+// and returns what was left or held back.
+func carryOut(t *testing.T, to destination, run Run, dirs ...string) (left string) {
+	t.Helper()
+	planned := planTo(t, to, run, dirs...)
+	rt.Must(t, fileedit.Apply(planned.Edits))
+	for _, m := range planned.Migrations {
+		left += m.Held + strings.Join(m.Left, "\n")
 	}
-	for _, m := range plan(t, dirs...) {
-		for _, edit := range m.Edits {
-			t.Errorf("a second run edits again:\n%s", edit.Diff())
+	for _, m := range planTo(t, to, run, dirs...).Migrations {
+		if m.Diff != "" {
+			t.Errorf("a second run edits again:\n%s", m.Diff)
 		}
 	}
 	return left
 }
 
+func migrate(t *testing.T, dirs ...string) (left string) {
+	t.Helper()
+	return carryOut(t, Run.ToSettingsFiles, Run{}, dirs...)
+}
+
 // listsOf returns the lists that a plan in dir would read, as "NAMES: FIELDS; ...".
+// A list without names has the short names of its types instead.
 func listsOf(t *testing.T, dir string) string {
 	t.Helper()
 	loaded, err := settings.Load(dir)
@@ -86,11 +102,23 @@ func listsOf(t *testing.T, dir string) string {
 	if len(loaded.Warnings) > 0 {
 		t.Errorf("a plan in %s warns: %s", dir, loaded.Warnings)
 	}
-	var lists []string
-	for _, b := range loaded.Blocks {
-		lists = append(lists, strings.Join(b.Names, " ")+": "+strings.TrimSuffix(fmt.Sprint(b.Fields)[1:], "]"))
+	return summary(loaded.Blocks)
+}
+
+func summary(lists []merge.List) string {
+	var texts []string
+	for _, list := range lists {
+		selector := list.Names
+		if selector == nil {
+			selector = list.Types
+		}
+		text := strings.ReplaceAll(strings.Join(selector, " "), "google_cloud_run_", "") + ": " + strings.TrimSuffix(fmt.Sprint(list.Fields)[1:], "]")
+		if list.Mode != merge.Ignore {
+			text = list.Mode.String() + text
+		}
+		texts = append(texts, text)
 	}
-	return strings.Join(lists, "; ")
+	return strings.Join(texts, "; ")
 }
 
 // expect migrates the root module in the working directory. If reason is empty

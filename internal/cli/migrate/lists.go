@@ -1,84 +1,96 @@
 package migrate
 
 import (
-	"bytes"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
-	"runshim/internal/settings"
+	"runshim/normalize/merge"
 )
 
-// A list is an ignore block to be written, for instances of one resource block.
+// A list is an ignore block to be written.
 type list struct {
-	address, resourceType string
-	names, fields         []string
+	// address is set if the list names the instances of one resource block.
+	address      string
+	types, names []string
+	fields       []merge.Field
 }
 
-func addToLists(lists []list, r resource, fields []string) []list {
-	i := slices.IndexFunc(lists, func(l list) bool { return l.address == r.address() && slices.Equal(l.fields, fields) })
-	switch {
-	case len(fields) == 0:
-	case i < 0:
-		lists = append(lists, list{r.address(), r.resourceType(), []string{r.name}, fields})
-	default:
-		lists[i].names = appendNew(lists[i].names, r.name)
+// lists returns the shortest lists that cover the fields which leave ignore_changes.
+func (p *planner) lists(h *home) []list {
+	var general, named []list
+	for _, r := range h.residents {
+		own := list{address: r.address(), types: []string{r.resourceType()}, names: []string{r.family}}
+		for _, field := range p.movingFields(r) {
+			if types, ok := h.selector(r.resourceType(), field); ok {
+				general = withList(general, list{types: types, fields: []merge.Field{field}})
+			} else {
+				own.fields = append(own.fields, field)
+			}
+		}
+		if len(own.fields) > 0 {
+			named = withList(named, own)
+		}
 	}
-	return lists
+	slices.SortStableFunc(general, func(a, b list) int { return min(len(a.types), 1) - min(len(b.types), 1) })
+	return append(general, named...)
 }
 
+// withList joins a list to one that differs only in its fields or only in its names.
+func withList(lists []list, added list) []list {
+	for i, l := range lists {
+		switch {
+		case l.address != added.address || !slices.Equal(l.types, added.types):
+		case l.address == "":
+			lists[i].fields = appendNew(l.fields, added.fields...)
+			return lists
+		case slices.Equal(l.fields, added.fields):
+			lists[i].names = appendNew(l.names, added.names...)
+			return lists
+		}
+	}
+	return append(lists, added)
+}
+
+// String returns the list as `terraform fmt` would have it at the top of a file.
 func (l list) String() string {
-	return string(hclwrite.Format(fmt.Appendf(nil, "# %s\nignore {\ntypes = %s\nnames = %s\nfields = %s\n}\n",
-		strings.Join(strings.Fields(l.address), " "), quoteAll(l.resourceType), quoteAll(l.names...), quoteAll(l.fields...))))
+	var arguments []string
+	for _, argument := range []struct{ name, value string }{{"types", quoteAll(l.types)}, {"names", quoteAll(l.names)}, {"fields", quoteAll(l.fields)}} {
+		if argument.value != "[]" {
+			arguments = append(arguments, argument.name+" = "+argument.value)
+		}
+	}
+	body := strings.Join(arguments, "\n")
+	text := "ignore { " + body + " }\n"
+	if strings.Contains(body, "\n") {
+		text = "ignore {\n" + body + "\n}\n"
+	}
+	if l.address != "" {
+		text = fmt.Sprintf("# %s\n%s", strings.Join(strings.Fields(l.address), " "), text)
+	}
+	return string(hclwrite.Format([]byte(text)))
+}
+
+// textOf returns lists with a blank line between them.
+func textOf(lists []list) string {
+	texts := make([]string, len(lists))
+	for i, l := range lists {
+		texts[i] = l.String()
+	}
+	return strings.Join(texts, "\n")
 }
 
 // quoteAll writes an HCL list of strings, one to a line if it is long.
-func quoteAll(texts ...string) string {
+func quoteAll[T ~string](texts []T) string {
 	quoted := make([]string, len(texts))
 	for i, text := range texts {
-		quoted[i] = string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes())
+		quoted[i] = string(hclwrite.TokensForValue(cty.StringVal(string(text))).Bytes())
 	}
 	if line := strings.Join(quoted, ", "); len(line) <= 80 {
 		return "[" + line + "]"
 	}
 	return "[\n" + strings.Join(quoted, ",\n") + ",\n]"
-}
-
-// addLists appends to the root module's own settings file, which no sibling reads.
-func (p *planner) addLists(root *Root, lists []list) *Edit {
-	before := root.settingsText
-	var sections []string
-	if before == nil && (len(root.settings.Files) > 0 || p.writesSettingsAbove(root.dir)) {
-		sections = append(sections, "# The settings file further up counts here too.\ninherit = true\n")
-	}
-	for _, l := range lists {
-		sections = append(sections, l.String())
-	}
-	added := strings.Join(sections, "\n")
-	if len(before) > 0 {
-		added = "\n" + added
-		if !bytes.HasSuffix(before, []byte("\n")) {
-			added = "\n" + added
-		}
-	}
-	if bytes.Contains(before, []byte("\r\n")) {
-		added = strings.ReplaceAll(added, "\n", "\r\n")
-	}
-	edit := p.newEdit(root.settingsPath(), before, slices.Concat(before, []byte(added)))
-	edit.isSettings, edit.isNew = true, before == nil
-	return edit
-}
-
-// writesSettingsAbove relies on root modules being planned from the top down.
-func (p *planner) writesSettingsAbove(dir string) bool {
-	for filepath.Dir(dir) != dir {
-		if dir = filepath.Dir(dir); p.edits[filepath.Join(dir, settings.FileName)] != nil {
-			return true
-		}
-	}
-	return false
 }

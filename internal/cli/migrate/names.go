@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"runshim/normalize/owner"
+	"runshim/normalize/fieldpath"
 )
 
 // An outline is what the files say of a string.
@@ -38,7 +38,7 @@ func (s scope) outlineWithin(expr hcl.Expression, budget *int) outline {
 	if text, ok := knownText(value); ok {
 		return outline{text, text}
 	}
-	unknown := outline{"*", s.address + expr.Range().String()}
+	unknown := outline{"*", s.Address + expr.Range().String()}
 	switch expr := expr.(type) {
 	case *hclsyntax.TemplateWrapExpr:
 		return s.outlineWithin(expr.Wrapped, budget)
@@ -56,7 +56,7 @@ func (s scope) outlineWithin(expr hcl.Expression, budget *int) outline {
 				*budget--
 				return where.outlineWithin(definition, budget)
 			}
-			unknown.origin = "${" + s.address + kind + "." + name + "}"
+			unknown.origin = "${" + s.Qualify(kind+"."+name) + "}"
 		}
 	}
 	if value.Type() == cty.String {
@@ -70,7 +70,7 @@ func isPattern(name string) bool { return strings.Contains(name, "*") }
 // overlap reports whether some name fits both patterns.
 func overlap(a, b string) bool {
 	if !isPattern(a) || !isPattern(b) {
-		return owner.Match(a, b) || owner.Match(b, a)
+		return fieldpath.Match(a, b) || fieldpath.Match(b, a)
 	}
 	ends := func(pattern string) (start, end string) {
 		parts := strings.Split(pattern, "*")

@@ -1,181 +1,209 @@
 package migrate
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
+	"runshim/internal/cli/fileedit"
+	"runshim/internal/cli/roots"
 	"runshim/internal/cli/tfmodule"
-	"runshim/normalize/owner"
+	"runshim/normalize/merge"
 )
 
-// A Migration is what changes in one root module, and what does not.
-type Migration struct {
-	// Edits has the settings file first. The edit of a file that several root
-	// modules use is in the first one's migration.
-	Edits []*Edit
-	// Covered has a line for each resource with entries that rules replace.
-	Covered []string
-	// Left has a line for each resource and reason with entries that stay.
-	Left []string
-	// Cautions has a sentence for each way in which a new list differs from the entries.
-	Cautions []string
-	// Removes is true if any of the root module's resources loses an entry.
-	Removes bool
-	// Err says why the migration could not be planned, or written whole.
-	Err error
+// A Run plans the migration of root modules together, and writes nothing.
+type Run struct {
+	// WorkDir is where the paths in a plan start.
+	WorkDir  string
+	Excluded roots.Exclusions
+	// Failed holds the root modules that belong to the run and could not be read.
+	Failed []string
+}
+
+// A Plan is what a run changes.
+type Plan struct {
+	// Migrations has one for each root module.
+	Migrations []*Migration
+	// Edits add lists before they take anything away, so that stopping between two
+	// leaves each field protected, and a second run finishes the work.
+	Edits []fileedit.Edit
 }
 
 type planner struct {
-	workDir  string
-	migrated map[string]bool  // the root modules' directories
-	users    map[string]users // by the directory that was searched
+	Run
+	index *roots.Index
+	// migrated and failed hold the directories of the run's root modules.
+	migrated, failed map[string]bool
+	// otherUsers holds, by a file's path, what otherUser has said of it.
+	otherUsers map[string]string
+	// held says why a root module stays as it is.
+	held  map[*Root]string
+	homes map[*resource]*home
 	// staying holds the reason for each entry that stays.
 	staying map[hcl.Range]string
-	edits   map[string]*Edit // by path
+
+	edits   map[string]*edit // by path
+	ordered []*edit
 }
 
-// Plan returns a migration for each root module, and writes nothing. Paths in
-// the result start at workDir.
-func Plan(workDir string, all []*Root) ([]*Migration, error) {
-	workDir, err := tfmodule.RealPath(workDir)
-	if err != nil {
+// An edit gathers the changes to one file.
+type edit struct {
+	fileedit.Edit
+	// root is the first root module to need it.
+	root *Root
+	// going holds the offsets of the entries that go.
+	going map[int]bool
+	// additions are applied to the text without those entries.
+	additions []func(text []byte) []byte
+}
+
+func (run Run) start(all []*Root) (p *planner, err error) {
+	if run.WorkDir, err = tfmodule.RealPath(run.WorkDir); err != nil {
 		return nil, err
 	}
-	p := &planner{workDir, map[string]bool{}, map[string]users{}, map[hcl.Range]string{}, map[string]*Edit{}}
+	p = &planner{
+		Run: run, index: &roots.Index{WorkDir: run.WorkDir}, migrated: map[string]bool{}, failed: map[string]bool{}, otherUsers: map[string]string{},
+		held: map[*Root]string{}, homes: map[*resource]*home{}, staying: map[hcl.Range]string{}, edits: map[string]*edit{},
+	}
 	for _, root := range all {
 		p.migrated[root.dir] = true
 	}
+	for _, dir := range run.Failed {
+		dir, _ = tfmodule.RealPath(dir)
+		p.failed[dir] = true
+	}
+	return p, nil
+}
+
+// finish plans the edits, once each resource has its home.
+func (p *planner) finish(all []*Root) (Plan, error) {
 	for _, root := range all {
-		p.findObstacles(root)
-	}
-	migrations := make([]*Migration, len(all))
-	for i, root := range all {
-		migrations[i] = p.migration(root)
-	}
-	return migrations, nil
-}
-
-func (p *planner) findObstacles(root *Root) {
-	for _, r := range root.resources {
-		for _, t := range r.translations {
-			if p.staying[t.at] != "" {
-				continue
-			}
-			if reason := p.obstacle(root, r, t); reason != "" {
-				p.staying[t.at] = reason
-			}
+		for _, r := range root.resources {
+			p.findObstacles(r, p.obstacleToRemoving)
 		}
 	}
-}
-
-func (p *planner) migration(root *Root) *Migration {
-	m := &Migration{}
-	var lists []list
-	var files []*tfmodule.File
-	for _, r := range root.resources {
-		var fields, covered []string
-		for _, t := range r.translations {
-			if p.staying[t.at] != "" {
-				continue
-			}
-			files = appendNew(files, r.declaration[0].File)
-			if t.rule != "" {
-				covered = append(covered, fmt.Sprintf("%s (%s)", t.entry, t.rule))
-			} else if !root.lists(r, t.field) {
-				fields = appendNew(fields, t.field)
+	written := map[*home]bool{}
+	for _, root := range all {
+		for _, r := range root.needingRunshim() {
+			if h := p.homes[r]; h != nil && p.held[root] == "" && !written[h] && h.obstacle == "" {
+				written[h] = true
+				h.write(root, p.lists(h))
 			}
 		}
-		if len(covered) > 0 {
-			m.Covered = appendNew(m.Covered, r.address()+": "+strings.Join(covered, ", "))
-		}
-		m.Cautions = appendNew(m.Cautions, cautions(r, fields)...)
-		m.Left = appendNew(m.Left, p.left(r)...)
-		lists = addToLists(lists, r, fields)
+		p.removeEntries(root)
 	}
-	for _, address := range root.missing {
-		m.Left = appendNew(m.Left, address+": not read, because `init` has not fetched it")
-	}
-	m.Removes = len(files) > 0
-	if len(lists) > 0 {
-		m.Edits = append(m.Edits, p.addLists(root, lists))
-	}
-	for _, file := range files {
-		edit, planned := p.edits[file.Path]
-		if !planned {
-			var err error
-			if edit, err = p.removeEntries(root, file); err != nil {
-				m.Err = errors.Join(m.Err, err)
-				continue
-			}
-			m.Edits = append(m.Edits, edit)
-		}
-		edit.users = append(edit.users, m)
-	}
-	return m
+	return p.plan(all)
 }
 
-func cautions(r resource, fields []string) []string {
-	var sentences []string
-	if len(fields) > 0 && isPattern(r.name) {
-		sentences = append(sentences, fmt.Sprintf("%s has a computed name, so its list will also cover any resource that is added later and fits %q.", r.address(), r.name))
+func (p *planner) obstacleToRemoving(r *resource) string {
+	if p.held[r.root] != "" {
+		return fmt.Sprintf("the root module %s stays as it is", p.short(r.root.dir))
 	}
-	if slices.Contains(fields, string(owner.All)) {
-		sentences = append(sentences, fmt.Sprintf("%s ignored all. Its list leaves out name, location, project and Terraform's own options, such as deletion_protection. "+
-			"If the plan changes one of those, put it in ignore_changes.", r.address()))
+	if h := p.homes[r]; h.unguarded {
+		return cmp.Or(p.obstacleToEditing(r), h.obstacle)
 	}
-	return sentences
+	return p.obstacleToEditing(r)
 }
 
-// removeEntries edits one file for all root modules, which agree on what stays.
-func (p *planner) removeEntries(root *Root, file *tfmodule.File) (*Edit, error) {
-	going := map[int]bool{}
-	for _, r := range root.resources {
-		for _, e := range r.entries {
-			if e.at.Filename == file.Path && p.staying[e.at] == "" {
-				going[e.at.Start.Byte] = true
-			}
+// findObstacles notes each entry that must stay for the sake of one resource.
+func (p *planner) findObstacles(r *resource, obstacleToAll func(*resource) string) {
+	if len(r.translations) == 0 {
+		return
+	}
+	general := obstacleToAll(r)
+	for _, t := range r.translations {
+		reason := cmp.Or(p.staying[t.at], general, t.obstacle)
+		if reason == "" && t.field != "" {
+			reason = p.obstacleToListing(r, t.field)
+		}
+		p.staying[t.at] = reason
+	}
+}
+
+// moving returns the translations of the resource's entries that go.
+func (p *planner) moving(r *resource) []translation {
+	return slices.DeleteFunc(slices.Clone(r.translations), func(t translation) bool { return p.staying[t.at] != "" })
+}
+
+func (p *planner) movingFields(r *resource) []merge.Field {
+	var fields []merge.Field
+	for _, t := range p.moving(r) {
+		if t.field != "" {
+			fields = appendNew(fields, t.field)
 		}
 	}
-	after, err := withoutEntries(file.Source, going)
-	if err != nil {
-		return nil, fmt.Errorf("cannot edit %s, so remove its ignore_changes by hand: %w", p.short(file.Path), err)
-	}
-	return p.newEdit(file.Path, file.Source, after), nil
+	return fields
 }
 
-func (p *planner) newEdit(path string, before, after []byte) *Edit {
-	p.edits[path] = &Edit{path: path, name: p.short(path), before: before, after: after}
+func (p *planner) editOf(root *Root, path string, before []byte) *edit {
+	if p.edits[path] == nil {
+		p.edits[path] = &edit{Edit: fileedit.Edit{Path: path, Before: before}, root: root, going: map[int]bool{}}
+		p.ordered = append(p.ordered, p.edits[path])
+	}
 	return p.edits[path]
 }
 
-// left describes the resource's entries that stay, those with one reason together.
-func (p *planner) left(r resource) []string {
-	var reasons, lines []string
-	byReason := map[string][]entry{}
-	for _, e := range r.entries {
-		if reason := p.staying[e.at]; reason != "" {
-			reasons, byReason[reason] = appendNew(reasons, reason), append(byReason[reason], e)
+func (p *planner) addLists(root *Root, path string, before []byte, add func(text []byte) []byte) {
+	e := p.editOf(root, path, before)
+	e.additions = append(e.additions, add)
+}
+
+func (p *planner) removeEntries(root *Root) {
+	for _, r := range root.resources {
+		file := r.declaration[0].File
+		for _, t := range p.moving(r) {
+			p.editOf(root, file.Path, file.Source).going[t.at.Start.Byte] = true
 		}
 	}
-	for _, reason := range reasons {
-		var names []string
-		for _, e := range byReason[reason] {
-			names = append(names, e.String())
-		}
-		at := byReason[reason][0].at
-		lines = append(lines, fmt.Sprintf("%s:%d: %s: %s\n    Why: %s.", p.short(at.Filename), at.Start.Line, r.address(), strings.Join(names, ", "), reason))
+}
+
+// rank orders edits by whether they add, add and take away, or only take away.
+func (e *edit) rank() int {
+	if len(e.additions) == 0 {
+		return 2
 	}
-	return lines
+	return min(len(e.going), 1)
+}
+
+// compose works out the file's new text. An edit with no change deletes the file.
+func (e *edit) compose() (err error) {
+	if len(e.going) > 0 {
+		if e.After, err = withoutEntries(e.Before, e.going); err != nil {
+			return err
+		}
+	} else if len(e.additions) > 0 {
+		e.After = e.Before
+	}
+	for _, add := range e.additions {
+		e.After = add(e.After)
+	}
+	return nil
+}
+
+func (p *planner) plan(all []*Root) (Plan, error) {
+	var plan Plan
+	migrations := map[*Root]*Migration{}
+	for _, root := range all {
+		migrations[root] = p.describe(root)
+		plan.Migrations = append(plan.Migrations, migrations[root])
+	}
+	slices.SortStableFunc(p.ordered, func(a, b *edit) int { return a.rank() - b.rank() })
+	for _, e := range p.ordered {
+		if err := e.compose(); err != nil {
+			return Plan{}, fmt.Errorf("cannot edit %s, so remove its ignore_changes by hand, or leave it out with --exclude: %w", p.short(e.Path), err)
+		}
+		plan.Edits = append(plan.Edits, e.Edit)
+		migrations[e.root].Diff += e.Diff(p.short(e.Path)) + "\n"
+	}
+	return plan, nil
 }
 
 // short returns a path as it leads from the command's directory.
 func (p *planner) short(path string) string {
-	if relative, err := filepath.Rel(p.workDir, path); err == nil {
+	if relative, err := filepath.Rel(p.WorkDir, path); err == nil {
 		path = relative
 	}
 	return filepath.ToSlash(path)

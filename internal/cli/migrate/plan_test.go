@@ -3,11 +3,13 @@ package migrate
 import (
 	"maps"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"runshim/internal/cli/roots"
 	rt "runshim/internal/repotest"
 )
 
@@ -56,7 +58,7 @@ func TestASharedModuleIsMigratedForAllItsCallersOrNone(t *testing.T) {
 	if left := migrate(t, "a", "b"); left != "" || strings.Contains(rt.Read(t, "app/main.tf"), "lifecycle") {
 		t.Errorf("the entry stayed: %s", left)
 	}
-	wantLists(t, map[string]string{"a": "a: traffic", "b": "b: traffic"})
+	wantLists(t, map[string]string{"a": ": traffic", "b": ": traffic"})
 }
 
 func TestWhatIsLeft(t *testing.T) {
@@ -69,9 +71,14 @@ func TestWhatIsLeft(t *testing.T) {
 			"a/main.tf": deployed("this", "name = var.name") + call("m", "acme/app/google", `name = "web"`), lock: "",
 			"a/.terraform/modules/modules.json": manifest, "a/.terraform/modules/m/main.tf": plain("other", "name = var.name"),
 		},
-		"module.m: not read":   {"a/main.tf": call("m", "acme/app/google", "")},
-		"comes from elsewhere": {"a/main.tf": call("m", "../submodule", ""), "submodule/.git": "gitdir: x", "submodule/main.tf": api},
-		"a/main.tf.json:1: google_cloud_run_v2_service.this: traffic\n    Why: migrate does not edit JSON": {
+		"vendor/app/main.tf:4: module.m.google_cloud_run_v2_service.this: traffic\n    Why: the module comes from elsewhere": {
+			"a/main.tf": call("m", "../vendor/app", ""), "vendor/app/main.tf": api,
+		},
+		"works on no hidden directory": {"a/main.tf": call("m", "../app", ""), lock: "", "app/main.tf": api, ".b/main.tf": provider + call("m", "../app", "")},
+		"run `init` there":             {"a/main.tf": call("m", "../app", ""), lock: "", "app/main.tf": api, "b/main.tf": call("m", "../app", "")},
+		"module.m: not read":           {"a/main.tf": call("m", "acme/app/google", "")},
+		"comes from elsewhere":         {"a/main.tf": call("m", "../submodule", ""), "submodule/.git": "gitdir: x", "submodule/main.tf": api},
+		"a/main.tf.json:1: google_cloud_run_v2_service.this: traffic\n    Why: runshim does not edit JSON": {
 			"a/main.tf.json": `{"resource": {"google_cloud_run_v2_service": {"this": {"name": "api", "lifecycle": {"ignore_changes": ["traffic"]}}}}}`,
 		},
 		couldCover:                            {"a/main.tf": api, "a/more.tf.json": `{"resource": {"google_cloud_run_v2_service": {"other": {"name": "api"}}}}`},
@@ -95,13 +102,14 @@ func TestWhatIsLeft(t *testing.T) {
 }
 
 func TestCautions(t *testing.T) {
-	repository(t, files{"main.tf": api + block("v2_job", "all", `name = "job"`, "all") + deployed("computed", `name = "web-${var.env}"`)})
-	cautions := plan(t, ".")[0].Cautions
-	if len(cautions) != 2 {
+	repository(t, files{"main.tf": api + plain("other", `name = "db"`) + block("v2_job", "all", `name = "job"`, "all") + deployed("computed", `name = "web-${var.env}"`)})
+	cautions := plan(t, ".").Migrations[0].Cautions
+	if len(cautions) != 3 {
 		t.Fatal(cautions)
 	}
-	rt.Contains(t, cautions[0], "job.all", "deletion_protection")
-	rt.Contains(t, cautions[1], "service.computed", `"web-*"`)
+	rt.Contains(t, cautions[0], "the next one too")
+	rt.Contains(t, cautions[1], "job.all", "deletion_protection")
+	rt.Contains(t, cautions[2], "service.computed", `"web-*"`)
 }
 
 func TestRunshimConfig(t *testing.T) {
@@ -110,7 +118,7 @@ func TestRunshimConfig(t *testing.T) {
 	leaves(t, "RUNSHIM_CONFIG", "a")
 	t.Setenv("RUNSHIM_CONFIG", ".runshim.hcl")
 	migrate(t, "a")
-	wantLists(t, map[string]string{"a": "api: traffic"})
+	wantLists(t, map[string]string{"a": ": traffic"})
 }
 
 func TestANewSettingsFileHidesNothingAndReachesNoSibling(t *testing.T) {
@@ -120,7 +128,7 @@ func TestANewSettingsFileHidesNothingAndReachesNoSibling(t *testing.T) {
 		"b/main.tf":    provider + plain("this", `name = "api"`),
 	})
 	migrate(t, "a", "b")
-	wantLists(t, map[string]string{"a": "api: traffic; : image", "b": ": image"})
+	wantLists(t, map[string]string{"a": ": traffic; : image", "b": ": image"})
 }
 
 func TestNestedRootModules(t *testing.T) {
@@ -130,13 +138,13 @@ func TestNestedRootModules(t *testing.T) {
 		"apart/main.tf": provider + plain("this", `name = "api"`), "apart/.runshim.hcl": "inherit = false",
 	})
 	migrate(t, ".", "apart", "inner")
-	wantLists(t, map[string]string{".": "api: traffic", "inner": "web: traffic; api: traffic", "apart": ""})
+	wantLists(t, map[string]string{".": ": traffic", "inner": ": traffic; : traffic", "apart": ""})
 }
 
 func TestASettingsFileKeepsItsForm(t *testing.T) {
 	const added = "\n\n# google_cloud_run_v2_service.this\nignore {\n  types  = [\"google_cloud_run_v2_service\"]\n  names  = [\"api\"]\n  fields = [\"labels[\\\"$${a}\\\"]\"]\n}\n"
 	for before, lineEnd := range map[string]string{"# Ours.": "\n", "\ufeff# Ours.\r\n# More.": "\r\n"} {
-		repository(t, files{"main.tf": block("v2_service", "this", `name = "api"`, `[labels["$${a}"]]`), ".runshim.hcl": before})
+		repository(t, files{"main.tf": block("v2_service", "this", `name = "api"`, `[labels["$${a}"]]`) + plain("other", `name = "web"`), ".runshim.hcl": before})
 		rt.Must(t, os.Chmod(".runshim.hcl", 0o640))
 		expect(t, `api: labels["${a}"]`, "")
 		if diff := cmp.Diff(before+strings.ReplaceAll(added, "\n", lineEnd), rt.Read(t, ".runshim.hcl")); diff != "" {
@@ -146,30 +154,61 @@ func TestASettingsFileKeepsItsForm(t *testing.T) {
 	}
 }
 
-func TestNoEntryGoesBeforeEveryListIsWritten(t *testing.T) {
-	all := twoCallers()
-	maps.Copy(all, files{"c/main.tf": provider + api})
-	repository(t, all)
-	migrations := plan(t, "a", "b", "c")
-	rt.Must(t, os.Mkdir("b/.runshim.hcl", 0o755))
-	Write(migrations)
-	rt.Fails(t, migrations[0].Err, "app/main.tf was left as it is")
-	rt.Fails(t, migrations[1].Err, "cannot write b/.runshim.hcl")
-	rt.Must(t, migrations[2].Err)
-	rt.Contains(t, rt.Read(t, "app/main.tf"), "ignore_changes")
-
-	rt.Must(t, os.Remove("b/.runshim.hcl"))
-	migrate(t, "a", "b", "c")
-	wantLists(t, map[string]string{"a": "a: traffic", "b": "b: traffic", "c": "api: traffic"})
+func TestEveryListIsWrittenBeforeAnyEntryGoes(t *testing.T) {
+	repository(t, twoCallers())
+	var names []string
+	for _, edit := range plan(t, "a", "b").Edits {
+		names = append(names, filepath.Base(edit.Path))
+	}
+	if diff := cmp.Diff([]string{".runshim.hcl", ".runshim.hcl", "main.tf"}, names); diff != "" {
+		t.Error(diff)
+	}
 }
 
-func TestAFileThatChangedMeanwhileIsKept(t *testing.T) {
-	repository(t, files{"main.tf": api})
-	migrations := plan(t, ".")
-	rt.Write(t, "main.tf", api+provider)
-	Write(migrations)
-	rt.Fails(t, migrations[0].Err, "main.tf changed")
-	rt.Contains(t, rt.Read(t, "main.tf"), api+provider)
+func TestWhatCannotBeReadMayBeACaller(t *testing.T) {
+	hidden := call("m", "../app", `name = "b"`)
+	for name, text := range map[string]string{
+		"an unclosed brace":   "locals {\n" + hidden,
+		"an unclosed heredoc": "locals {\na = <<EOT\n}\n" + hidden,
+		"a conflict":          "<<<<<<< HEAD\n" + hidden,
+		"UTF-16":              "\xff\xfem\x00",
+		"a dangling link":     "-> absent",
+	} {
+		t.Run(name, func(t *testing.T) {
+			all := twoCallers()
+			maps.Copy(all, files{"b/main.tf": text, "app/.terraform.lock.hcl": ""})
+			repository(t, all)
+			leaves(t, "Why: b", "a")
+			// With a lock file and no caller in sight, the module passes for a root module.
+			rt.Must(t, os.RemoveAll("a"))
+			leaves(t, "Why: b", "app")
+		})
+	}
+}
+
+func TestFilesLinkedFromOneDirectory(t *testing.T) {
+	repository(t, files{
+		"common/api.tf": api, "common/unused.tf": "",
+		"a/main.tf": provider, "a/api.tf": "-> ../common/api.tf", "b/main.tf": provider, "b/api.tf": "-> ../common/api.tf",
+	})
+	leaves(t, "b uses this file too, and needs its list at the same time: run `runshim migrate --recursive`", "a")
+	if left := migrate(t, "a", "b"); left != "" || strings.Contains(rt.Read(t, "common/api.tf"), "lifecycle") {
+		t.Errorf("the entry stayed: %s", left)
+	}
+	wantLists(t, map[string]string{"a": ": traffic", "b": ": traffic"})
+}
+
+func TestExcludedPathsAreNotEditedAndStillCount(t *testing.T) {
+	for pattern, reason := range map[string]string{"app": "--exclude leaves the file out", "b": "without the --exclude"} {
+		repository(t, twoCallers())
+		before := rt.Tree(t, ".")
+		excluded, err := roots.Exclude(".", []string{pattern})
+		rt.Must(t, err)
+		rt.Contains(t, carryOut(t, Run.ToSettingsFiles, Run{Excluded: excluded}, "a"), reason)
+		if diff := cmp.Diff(before, rt.Tree(t, ".")); diff != "" {
+			t.Errorf("files changed:\n%s", diff)
+		}
+	}
 }
 
 func TestReadErrors(t *testing.T) {

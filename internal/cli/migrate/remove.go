@@ -69,7 +69,7 @@ func (e eraser) eraseFrom(lifecycle *hclsyntax.Block, list *hclsyntax.Attribute,
 		if comma := e.commaAfter(last); last != elements[len(elements)-1] && comma.End.Line == list.Range().End.Line {
 			e.erase(comma)
 		}
-	case len(lifecycle.Body.Attributes)+len(lifecycle.Body.Blocks) > 1 || slices.ContainsFunc(e.tokensIn(lifecycle.Range()), isComment):
+	case len(lifecycle.Body.Attributes)+len(lifecycle.Body.Blocks) > 1:
 		e.erase(list.Range())
 	default:
 		e.erase(lifecycle.Range())

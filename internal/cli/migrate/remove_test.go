@@ -75,9 +75,19 @@ func TestWithoutEntries(t *testing.T) {
       go1, // CI deploys it
     ]
   }`, `
-  lifecycle {
-    // CI deploys it
-  }`},
+  // CI deploys it`},
+		"a comment that was alone beside the list": {`
+  name = "a"
+
+  lifecycle { # why
+    # CI deploys it
+    ignore_changes = [go1]
+  } # end`, `
+  name = "a"
+
+  # why
+  # CI deploys it
+  # end`},
 		"a layout of one's own": {`
 	name="a"
 	lifecycle {

@@ -1,180 +1,135 @@
 // Package migrate replaces ignore_changes on Cloud Run resources with what
-// runshim's rules do anyway, and with ignore lists in .runshim.hcl. It writes no
-// annotation, since that would be a change to the live resource.
+// runshim's rules do anyway, and with ignore lists in .runshim.hcl or in provider
+// blocks. It writes no annotation, since that would change the live resource.
 //
-// [Read] each root module, and then [Plan] them together: a module that several
-// root modules call gives up an entry only if each of them gets its list.
+// [Read] each root module, and then plan them together as a [Run]: a module that
+// several root modules call gives up an entry only if each of them gets its list.
 package migrate
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
-	"runshim/internal/cli/inspect"
-	"runshim/internal/cli/roots"
+	"runshim/internal/cli/guard"
 	"runshim/internal/cli/tfmodule"
-	"runshim/internal/locate"
 	"runshim/internal/settings"
-	"runshim/normalize"
 )
 
 // A Root is a root module's Cloud Run resources and settings.
 type Root struct {
-	dir      string
-	settings settings.Settings
-	// settingsText is the settings file in dir, or nil if there is none.
-	settingsText []byte
-	resources    []resource
-	// missing holds the addresses of the modules that init has not fetched.
-	missing []string
-	// nested are the root modules further down that would read this one's settings file.
-	nested []*Root
+	dir       string
+	tree      *tfmodule.Node
+	settings  settings.Settings
+	resources []*resource
+	// others are the resources of further types that a settings file lists. They
+	// keep their ignore_changes, and need runshim all the same.
+	others []*resource
 }
 
 // A resource is one instance of a resource block.
 type resource struct {
+	root        *Root
 	declaration declaration
 	scope       scope
 	entries     []entry
 	// name is the Cloud Run name, with a * for each part that the files do not decide.
 	name string
+	// family is name with a * for the key or index too, so it fits the next instance.
+	family string
 	// place is equal for resources that are certainly in one project and region.
 	place string
-	// downloaded is true in a module that init fetched.
-	downloaded   bool
+
+	// provider is the resource's configuration, which providerModule has.
+	provider       tfmodule.Provider
+	providerModule *tfmodule.Node
+	// lists are those that may count for it, and disabled the rules that do not.
+	lists    []existingList
+	disabled []string
+
 	translations []translation
 }
 
-func (r resource) resourceType() string { return r.declaration[0].Labels[0] }
-
-func (r resource) isV1() bool { return !strings.Contains(r.resourceType(), "_v2_") }
+func (r *resource) resourceType() string { return r.declaration[0].Labels[0] }
 
 // address has no instance keys.
-func (r resource) address() string {
-	return r.scope.address + strings.Join(r.declaration[0].Labels, ".")
+func (r *resource) address() string {
+	return r.scope.Qualify(strings.Join(r.declaration[0].Labels, "."))
 }
 
 // Read reads the root module in dir, and the modules that it calls.
 func Read(dir string) (*Root, error) {
-	root, err := readAlone(dir)
+	root, err := read(dir, dir)
+	if err == nil && settings.InTerragruntCache(root.dir) {
+		return nil, fmt.Errorf("%s is Terragrunt's copy of a module, so edits would be lost: run `runshim adopt` above the units", root.dir)
+	}
+	return root, err
+}
+
+// read takes the settings from dir and the configuration from moduleDir.
+func read(dir, moduleDir string) (*Root, error) {
+	tree := new(tfmodule.Loader).Load(moduleDir)
+	err := tree.Faults()
 	if err != nil {
 		return nil, err
 	}
-	if settings.InTerragruntCache(root.dir) {
-		return nil, fmt.Errorf("%s is Terragrunt's copy of a module, so edits would be lost: replace ignore_changes by hand", root.dir)
+	if len(tree.Files) == 0 {
+		return nil, fmt.Errorf("there is no .tf file in %s: run the command in a root module, or add --recursive", tree.Dir)
 	}
-	tree, err := roots.Scan(root.dir)
-	if err != nil {
+	tree.Module = tree.Without(guard.IsOwn)
+	root := &Root{dir: tree.Dir, tree: tree}
+	if root.settings, err = settings.Load(dir); err != nil {
 		return nil, err
 	}
-	below, _ := tree.Roots()
-	for _, dir := range slices.DeleteFunc(below, func(dir string) bool { return dir == root.dir }) {
-		nested, err := readAlone(dir)
-		if err != nil {
-			nested = &Root{dir: dir, missing: []string{"its configuration"}}
-		}
-		// It is out of reach only if its chain of settings files ends below root.
-		if files := nested.settings.Files; len(files) == 0 || !isBelow(filepath.Dir(files[len(files)-1]), root.dir) {
-			root.nested = append(root.nested, nested)
-		}
-	}
+	top := newInstance(tree, nil)
+	root.addResources(top, top)
+	root.addOthers()
 	return root, nil
 }
 
-func readAlone(dir string) (*Root, error) {
-	module, err := tfmodule.Read(dir)
-	if err != nil {
-		return nil, err
+func (root *Root) addOthers() {
+	var types []string
+	for _, list := range root.settings.Blocks {
+		types = append(types, list.Types...)
 	}
-	if len(module.Files) == 0 {
-		return nil, fmt.Errorf("there is no .tf file in %s: run the command in a root module, or add --recursive", module.Dir)
-	}
-	w := walker{Root: &Root{dir: module.Dir}, fetched: map[string]string{}, read: map[string]tfmodule.Module{}}
-	if w.settings, err = settings.Load(module.Dir); err != nil {
-		return nil, err
-	}
-	w.settingsText, _ = os.ReadFile(w.settingsPath()) // Load has reported any fault
-	if repo, err := locate.Open(module.Dir); err == nil {
-		children, err := inspect.ChildModules(repo)
-		if err != nil {
-			return nil, err
-		}
-		for _, child := range children {
-			w.fetched[child.Address()+"."] = child.Dir
+	for _, module := range root.tree.All() {
+		for _, blocks := range module.Resources(types) {
+			r := &resource{root: root, declaration: declaration(blocks), scope: scope{moduleInstance: newInstance(module, nil)}}
+			r.provider, r.providerModule = module.ProviderOf(blocks)
+			root.others = append(root.others, r)
 		}
 	}
-	return w.Root, w.walk(&moduleInstance{Module: module, values: map[string]cty.Value{}}, false)
 }
 
-// A walker adds the resources of each module instance to a Root.
-type walker struct {
-	*Root
-	fetched map[string]string          // directories, by module address
-	read    map[string]tfmodule.Module // by directory
+func newInstance(module *tfmodule.Node, caller *scope) *moduleInstance {
+	return &moduleInstance{Node: module, caller: caller, values: map[string]cty.Value{}}
 }
 
-func (w walker) walk(m *moduleInstance, downloaded bool) error {
-	for _, d := range declarations(m.Module, "resource") {
-		if !slices.Contains(normalize.Types(), d[0].Labels[0]) {
-			continue
-		}
+// addResources adds those of one instance of a module, and of the modules that it
+// calls. anyInstance is that module with every key and index above it unknown.
+func (root *Root) addResources(m, anyInstance *moduleInstance) {
+	for _, blocks := range m.CloudRun() {
+		d := declaration(blocks)
+		common := resource{root: root, declaration: d, entries: entriesOf(d), family: scope{moduleInstance: anyInstance}.outline(d.expression("name")).pattern}
+		common.provider, common.providerModule = m.ProviderOf(blocks)
 		for _, s := range m.expand(d) {
-			r := resource{declaration: d, scope: s, entries: entriesOf(d), name: s.outline(d.expression("name")).pattern, place: s.place(d), downloaded: downloaded}
+			r := common
+			r.scope, r.name, r.place = s, s.outline(d.expression("name")).pattern, s.place(d)
+			r.lists, r.disabled = r.existingSettings()
 			for _, e := range r.entries {
-				r.translations = append(r.translations, r.translate(e, w.settings.Disabled))
+				r.translations = append(r.translations, r.translate(e))
 			}
-			w.resources = append(w.resources, r)
+			root.resources = append(root.resources, &r)
 		}
 	}
-	calls := m.Calls()
-	for _, d := range declarations(m.Module, "module") {
-		for _, call := range calls {
-			if call.Name != d[0].Labels[0] {
-				continue
-			}
-			if err := w.enter(m, d, call.Dir, downloaded); err != nil {
-				return err
-			}
+	for _, child := range m.Children {
+		anyChild := newInstance(child, &scope{moduleInstance: anyInstance})
+		for _, s := range m.expand(declaration(child.Call.Declaration)) {
+			root.addResources(newInstance(child, &s), anyChild)
 		}
 	}
-	return nil
-}
-
-// enter walks each instance of a called module, which is in dir or was fetched.
-func (w walker) enter(m *moduleInstance, call declaration, dir string, downloaded bool) (err error) {
-	address := m.address + "module." + call[0].Labels[0] + "."
-	if dir == "" {
-		dir, downloaded = w.fetched[address], true
-	}
-	if _, err := os.Stat(dir); err != nil {
-		w.missing = append(w.missing, strings.TrimSuffix(address, "."))
-		return nil
-	}
-	module, ok := w.read[dir]
-	if !ok {
-		if module, err = tfmodule.Read(dir); err != nil {
-			return err
-		}
-		w.read[dir] = module
-	}
-	for _, caller := range m.expand(call) {
-		for above := &caller; above != nil; above = above.caller {
-			if above.Dir == module.Dir {
-				return fmt.Errorf("%s: the module calls itself: correct its source", call[0].DefRange)
-			}
-		}
-		child := &moduleInstance{Module: module, address: address, caller: &caller, call: call, values: map[string]cty.Value{}}
-		if err := w.walk(child, downloaded); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // place describes a resource's project and region, and the provider
@@ -188,15 +143,9 @@ func (s scope) place(d declaration) string {
 		}
 	}
 	for m := s.moduleInstance; m.caller != nil; m = m.caller.moduleInstance {
-		if m.call.expression("providers") != nil || len(m.Blocks("provider")) > 0 {
-			parts = append(parts, m.address)
+		if declaration(m.Call.Declaration).expression("providers") != nil || len(m.Blocks("provider")) > 0 {
+			parts = append(parts, m.Address)
 		}
 	}
 	return strings.Join(parts, "\n")
-}
-
-// isBelow reports whether path lies inside dir, and is not dir itself.
-func isBelow(path, dir string) bool {
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && relative != "." && filepath.IsLocal(relative)
 }

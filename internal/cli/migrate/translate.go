@@ -4,15 +4,18 @@ import (
 	"slices"
 	"strings"
 
-	"runshim/normalize/owner"
+	"runshim/normalize/cloudrun"
+	"runshim/normalize/fieldpath"
+	"runshim/normalize/merge"
 )
 
-// A translation says what replaces an entry on one resource. One of rule, field
-// and obstacle is set.
+// A translation says what replaces an entry on one resource. One of covered,
+// field and obstacle is set.
 type translation struct {
 	entry
-	rule     string
-	field    string
+	// covered names the rule or the list that does the entry's work already.
+	covered  string
+	field    merge.Field
 	obstacle string
 }
 
@@ -31,83 +34,81 @@ var notSettings = []string{
 	"template.spec.serving_state",
 }
 
-func (r resource) translate(e entry, disabledRules []string) translation {
+func isSetting(at fieldpath.Words) bool {
+	return !slices.ContainsFunc(notSettings, func(name string) bool { return strings.HasPrefix(attributesOf(at)+".", name+".") })
+}
+
+func (r *resource) translate(e entry) translation {
 	t := translation{entry: e}
 	switch {
 	case r.hidesOwnList(e):
 		t.obstacle = "it keeps a runshim annotation from taking effect, so without it the plan would change"
 	case e.all:
-		t.field = string(owner.All)
+		t.field = cloudrun.All
 	case e.path == nil:
 		t.obstacle = "it is not an attribute path"
-	case slices.ContainsFunc(notSettings, func(name string) bool { return strings.HasPrefix(e.path.attributes()+".", name+".") }):
+	case !isSetting(e.path):
 		t.obstacle = "lists cover the settings of the live resource, and this is not one"
 	case strings.Contains(e.path.String(), ".env["):
 		t.obstacle = "it names a variable by its position: list it as env.NAME"
 	default:
-		if t.rule = r.coveringRule(e.path); t.rule == "" || slices.Contains(disabledRules, t.rule) {
-			t.rule, t.field = "", r.fieldFor(e.path)
-			if list, err := owner.Parse(t.field); err != nil || len(list) != 1 || strings.Contains(t.field, "*") {
-				t.field, t.obstacle = "", "a list cannot name this key"
-			}
+		if rule := r.coveringRule(e.path); rule != "" && !slices.Contains(r.disabled, rule) {
+			t.covered = rule
+			return t
+		}
+		t.field = r.fieldFor(e.path)
+		if list, err := cloudrun.ParseFields(string(t.field)); err != nil || len(list) != 1 || strings.Contains(string(t.field), "*") {
+			t.field, t.obstacle = "", "a list cannot name this key"
 		}
 	}
-	return t
+	if t.field == "" {
+		return t
+	}
+	return r.besideLists(t)
 }
 
 // fieldFor returns a word of the lists where it covers the same as the path on
 // this resource, and otherwise the path.
-func (r resource) fieldFor(at path) string {
+func (r *resource) fieldFor(at fieldpath.Words) merge.Field {
 	text, isService := at.String(), r.resourceType() == "google_cloud_run_v2_service"
 	switch {
 	case text == "instance_splits":
-		return string(owner.Traffic)
+		return cloudrun.Traffic
 	case strings.HasSuffix(text, ".containers[0].image") && r.hasOneContainer(at):
-		return string(owner.Image)
+		return cloudrun.Image
 	case isService && (text == "scaling" || text == "template[0].scaling") && r.ignores("scaling") && r.ignores("template[0].scaling"):
-		return string(owner.Scaling)
+		return cloudrun.Scaling
 	case isService && text == "scaling":
 		return "scaling[0]" // the bare word would cover the template's block too
 	}
-	return text
+	return merge.Field(text)
 }
 
-func (r resource) hasOneContainer(firstImage path) bool {
+func (r *resource) hasOneContainer(firstImage fieldpath.Words) bool {
 	secondImage := slices.Clone(firstImage)
-	secondImage[len(secondImage)-2].index = 1
+	secondImage[len(secondImage)-2].Text = "1"
 	return r.configured(secondImage).IsNull()
 }
 
-func (r resource) ignores(text string) bool {
+func (r *resource) ignores(text string) bool {
 	return slices.ContainsFunc(r.entries, func(e entry) bool { return e.path.String() == text })
 }
 
-// annotation returns the path of the annotation that holds the resource's own list.
-func (r resource) annotation(mode owner.Mode) path {
-	at := path{{name: "annotations"}, {name: mode.Annotation(), key: true}}
-	if r.isV1() {
-		return append(path{{name: "metadata"}, {}}, at...)
+// ownKey returns the path of one of the resource's own labels or annotations.
+func (r *resource) ownKey(kind, key string) fieldpath.Words {
+	at := fieldpath.Words{{Text: kind}, {Text: key, Bracketed: true, Quoted: true}}
+	if cloudrun.ShapeOf(r.resourceType(), nil).Knative {
+		return append(fieldpath.Words{{Text: "metadata"}, {Text: "0", Bracketed: true}}, at...)
 	}
 	return at
 }
 
 // hidesOwnList reports whether the entry covers an annotation that holds a list.
 // No list can do that.
-func (r resource) hidesOwnList(e entry) bool {
-	return slices.ContainsFunc(owner.Modes(), func(mode owner.Mode) bool {
-		at := r.annotation(mode)
-		covered := e.all || e.path != nil && at.startsWith(e.path)
+func (r *resource) hidesOwnList(e entry) bool {
+	return slices.ContainsFunc(merge.Modes(), func(mode merge.Mode) bool {
+		at := r.ownKey("annotations", mode.Annotation())
+		covered := e.all || e.path != nil && slices.Equal(at[:min(len(at), len(e.path))], e.path)
 		return covered && (len(e.path) == len(at) || isSet(r.configured(at)))
 	})
-}
-
-// ownList returns the fields of the resource's runshim/ignore annotation, if
-// that certainly counts.
-func (r resource) ownList() owner.List {
-	if slices.ContainsFunc(r.entries, r.hidesOwnList) {
-		return nil
-	}
-	text, _ := knownText(r.configured(r.annotation(owner.Ignore)))
-	list, _ := owner.Parse(text)
-	return list
 }

@@ -1,7 +1,13 @@
 package roots
 
 import (
+	"cmp"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 
 	"runshim/internal/cli/tfmodule"
 	"runshim/internal/locate"
@@ -12,68 +18,131 @@ import (
 type Skipped struct {
 	Dir    string
 	Reason string
+	// Runnable is true if it has no sure sign of a root module, but can be run as it is.
+	Runnable bool
 }
 
 // Roots returns the root modules that use google or google-beta, sorted by path.
 func (t Tree) Roots() (dirs []string, skipped []Skipped) {
+	usage := sync.OnceValue(t.usage)
 	for _, m := range t.found {
-		skip := func(reason string) { skipped = append(skipped, Skipped{m.dir, reason}) }
-		switch google := t.mayUseGoogle(m); {
+		skip := func(reason string) { skipped = append(skipped, Skipped{Dir: m.Dir, Reason: reason}) }
+		switch google := m.mayUseGoogle(); {
 		case m.isTerragruntUnit():
 			if m.has(lockfile.Name) && google {
 				skip("Terragrunt runs it in its cache, so use `runshim run` or a Terragrunt hook")
 			}
-		case m.isRoot() && google:
-			dirs = append(dirs, m.dir)
-		case m.isRoot():
+		case t.onlyLends(m):
+		case t.isRoot(m) && t.isVendoredExample(m):
+			skip("it is vendored; if it is a root module of yours, run `init` there")
+		case t.isRoot(m) && google:
+			dirs = append(dirs, m.Dir)
+		case t.isRoot(m):
 			skip("it uses neither google nor google-beta")
-		case m.caller == "" && google:
-			skip("it has no lock file, backend or provider block; if it is a root module, run `init` there")
+		case t.isCalled(m):
+		case m.Err() != nil:
+			skip(strings.TrimSuffix(m.Err().Error(), "."))
+		case google:
+			skipped = append(skipped, Skipped{m.Dir, "it has no lock file, backend or provider block; if it is a root module, run `init` there", t.isRunnable(m, usage())})
 		}
 	}
-	return dirs, append(skipped, t.unreadable...)
+	for _, dir := range t.unreadable {
+		skipped = append(skipped, Skipped{Dir: dir, Reason: "it cannot be read"})
+	}
+	return dirs, skipped
 }
+
+// TerragruntUnits returns the directories with a terragrunt.hcl that are not just
+// the top of other such directories, sorted by path.
+func (t Tree) TerragruntUnits() []string {
+	var dirs []string
+	for _, m := range t.found {
+		if !m.has(tfmodule.TerragruntFile) {
+			continue
+		}
+		if last := len(dirs) - 1; last >= 0 && IsBelow(m.Dir, dirs[last]) {
+			dirs = dirs[:last]
+		}
+		dirs = append(dirs, m.Dir)
+	}
+	return dirs
+}
+
+func (t Tree) isCalled(m *module) bool { return t.callers[m.Dir] != "" || t.terragruntSources[m.Dir] }
 
 // isRoot tells a root module from a child module. A child module may have a
 // provider block, and `validate` leaves it a lock file, so those count only where
 // no module calls it.
-func (m *module) isRoot() bool {
-	if m.hasBackend && !m.isTerragruntSource || m.has("terraform.tfstate", "terraform.tfstate.d") {
+func (t Tree) isRoot(m *module) bool {
+	if m.hasBackend() && !t.terragruntSources[m.Dir] || m.hasState() {
 		return true
 	}
-	return m.caller == "" && (m.hasProvider || m.has(lockfile.Name, "terraform.tfvars", "terraform.tfvars.json", tfmodule.TerragruntFile))
+	return !t.isCalled(m) && (len(m.Blocks("provider")) > 0 || m.hasRunFiles())
+}
+
+// isRunnable tells a root module that was never run from a module that waits for
+// its first caller, which would have a variable for that caller to set, and no file of values.
+func (t Tree) isRunnable(m *module, usage *Usage) bool {
+	if len(usage.Computed) > 0 || slices.ContainsFunc(usage.Unread, func(file Unread) bool { return file.MayName(m.Dir) }) {
+		return false // it may have a caller after all
+	}
+	way, _ := filepath.Rel(cmp.Or(RepositoryOf(m.Dir), t.Dir), m.Dir)
+	if IsVendored(m.Dir, t.Dir) || slices.Contains(strings.Split(way, string(filepath.Separator)), "modules") {
+		return false
+	}
+	valueFiles, _ := fs.Glob(os.DirFS(m.Dir), "*.tfvars*")
+	return len(valueFiles) > 0 || !slices.ContainsFunc(m.Blocks("variable"), func(v tfmodule.Block) bool { return tfmodule.Attribute(v.Body, "default") == nil })
+}
+
+// onlyLends reports whether the directory just holds files for modules to link
+// to. If it looks like a root module, several must link to each of its files.
+func (t Tree) onlyLends(m *module) bool {
+	switch {
+	case len(m.Files) == 0 || m.hasRunFiles():
+		return false
+	case t.isRoot(m):
+		return !slices.ContainsFunc(m.Files, func(file *tfmodule.File) bool { return t.linkers[file.Path] < 2 || filepath.Dir(file.Path) != m.Dir })
+	}
+	return slices.ContainsFunc(m.Files, func(file *tfmodule.File) bool { return t.linkers[file.Path] > 0 && filepath.Dir(file.Path) == m.Dir })
+}
+
+func (t Tree) isVendoredExample(m *module) bool {
+	return IsVendored(m.Dir, t.Dir) && !m.hasBackend() && !m.hasState() && !m.has(lockfile.Name)
 }
 
 // mayUseGoogle trusts the lock file for what downloaded modules need. Without a
 // readable one, any such module may need google.
-func (t Tree) mayUseGoogle(m *module) bool {
-	repo, err := locate.Open(m.dir)
+func (m *module) mayUseGoogle() bool {
+	repo, err := locate.Open(m.Dir)
 	if len(repo.Pins) > 0 || err != nil && m.has(lockfile.Name) {
 		return true
 	}
-	return slices.ContainsFunc(t.withChildren(m), func(child *module) bool {
-		downloads := slices.ContainsFunc(child.calls, func(call tfmodule.Call) bool { return call.Dir == "" })
-		return child.mentionsGoogle || downloads && err != nil
-	})
+	return slices.ContainsFunc(m.reached, func(node *tfmodule.Node) bool { return len(node.Sources()) > 0 || node.Missing && err != nil })
 }
 
-// Users maps each configuration file to the modules whose plans include it:
-// root modules, and modules that nothing in the tree calls. The modules in
-// unsure have a computed source, so they may include any file.
-func (t Tree) Users() (byFile map[string][]string, unsure []string) {
-	byFile = map[string][]string{}
-	for _, m := range t.found {
-		if m.caller != "" && !m.isRoot() {
-			continue
-		}
-		for _, child := range t.withChildren(m) {
-			for _, file := range child.files {
-				byFile[file] = append(byFile[file], m.dir)
-			}
-			if slices.ContainsFunc(child.calls, func(call tfmodule.Call) bool { return call.Computed }) {
-				unsure = append(unsure, m.dir)
-			}
+// vendorNames are the usual names of a directory that holds copies of other people's code.
+var vendorNames = []string{
+	"vendor", "vendored", "_vendor", ".vendor", "third_party", "third-party", "thirdparty", "3rdparty", "node_modules", ".external_modules", ".terraform",
+}
+
+// IsVendored reports whether the way from base to dir leads through such a directory.
+func IsVendored(dir, base string) bool {
+	way, _ := filepath.Rel(base, dir)
+	return slices.ContainsFunc(strings.Split(way, string(filepath.Separator)), func(name string) bool { return slices.Contains(vendorNames, strings.ToLower(name)) })
+}
+
+// IsBelow reports whether path lies inside dir, and is not dir itself.
+func IsBelow(path, dir string) bool {
+	relative, err := filepath.Rel(dir, path)
+	return err == nil && relative != "." && filepath.IsLocal(relative)
+}
+
+// RepositoryOf returns the nearest directory with .git at or above path, or "".
+func RepositoryOf(path string) string {
+	for ; filepath.Dir(path) != path; path = filepath.Dir(path) {
+		if exists(path, ".git") {
+			return path
 		}
 	}
-	return byFile, unsure
+	return ""
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -99,6 +100,14 @@ func TestRoots(t *testing.T) {
 			"unit/terragrunt.hcl": `terraform { source = "../modules//app" }`, "modules/app/main.tf": backend + resource,
 			"inplace/terragrunt.hcl": "", "inplace/main.tf": resource,
 		}, "inplace", ""},
+		"files that root modules link to": {map[string]string{
+			"common/provider.tf": provider, "a/provider.tf": "-> ../common/provider.tf", "b/provider.tf": "-> ../common/provider.tf",
+			"jobs/job.tf": resource, "a/job.tf": "-> ../jobs/job.tf",
+			"c/main.tf": provider, "d/main.tf": "-> ../c/main.tf",
+		}, "a b c d", ""},
+		"the examples of a vendored module": {map[string]string{
+			"vendor/m/examples/main.tf": provider, "vendor/portal/main.tf": provider + backend,
+		}, "vendor/portal", "vendor/m/examples"},
 		"links to directories": {map[string]string{
 			"a/main.tf": provider + calls("./child"), "a/loop": "-> ..", "again": "-> a", "self": "-> self",
 			"a/child": "-> ../m", "m/main.tf": provider,
@@ -122,6 +131,8 @@ func TestUsers(t *testing.T) {
 	tree := scan(t, map[string]string{
 		"a/main.tf": provider + calls("../outer"), "outer/main.tf": calls("../inner"), "inner/main.tf": resource,
 		"b/main.tf": provider, "b/job.tf": "-> ../inner/main.tf",
+		".envs/x/main.tf": provider + calls("../../inner"), ".other/.git": "", ".other/main.tf": "resource {",
+		"broken/main.tf": "locals {\n" + calls("../inner"), "dangling/main.tf": "-> absent",
 		"library/main.tf":      calls("../inner"),
 		"computed/main.tf":     provider + `module "m" { source = "../${var.kind}" }`,
 		"unit/terragrunt.hcl":  `terraform { source = "..//inner" }`,
@@ -131,8 +142,62 @@ func TestUsers(t *testing.T) {
 		"unit5/terragrunt.hcl": "inputs = {\nterraform { source = \"../inner\" }",
 		"remote/main.tf":       provider + `module "m" { source = "git::repository?ref=${var.tag}" }`,
 	})
-	byFile, unsure := tree.Users()
-	if got := tree.short(byFile[filepath.Join(tree.Dir, "inner", "main.tf")]...); got != "a b library unit" || tree.short(unsure...) != "computed unit2 unit3 unit5" {
-		t.Errorf("users: %s; unsure: %s", got, unsure)
+	usage, err := new(Index).Around(tree.Dir, tree.Dir)
+	rt.Must(t, err)
+	var users []string
+	for _, user := range usage.Users[filepath.Join(tree.Dir, "inner", "main.tf")] {
+		users = append(users, fmt.Sprint(tree.short(user.Dir), ":", user.Kind))
+	}
+	want := fmt.Sprintf(".envs/x:%d a:%d b:%[2]d library:%d unit:%d", Hidden, RootModule, Uncertain, TerragruntUnit)
+	if got := strings.Join(users, " "); got != want || tree.short(usage.Computed...) != "computed unit2 unit3 unit5" {
+		t.Errorf("users: %s; computed: %s", got, usage.Computed)
+	}
+	if len(usage.Unread) != 2 || tree.short(usage.Unread[0].Path, usage.Unread[1].Path) != "broken/main.tf dangling/main.tf" {
+		t.Errorf("unread: %s", usage.Unread)
+	}
+}
+
+func TestExclusions(t *testing.T) {
+	dir := scan(t, nil).Dir
+	paths := []string{".", "prod", "envs/prod", "envs/prod/eu", "envs/dev", "envs/a [b]", "../modules/old/main.tf"}
+	for pattern, want := range map[string]string{
+		"prod":                     "prod envs/prod envs/prod/eu",
+		"./prod/":                  "prod",
+		"envs/*d*":                 "envs/prod envs/prod/eu envs/dev",
+		"envs/**/eu":               "envs/prod/eu",
+		"a [b]":                    "envs/a [b]",
+		"../modules":               "../modules/old/main.tf",
+		"old":                      "../modules/old/main.tf",
+		".":                        ".",
+		".*":                       "",
+		"pro":                      "",
+		filepath.Join(dir, "prod"): "prod",
+	} {
+		excluded, err := Exclude(dir, []string{pattern})
+		rt.Must(t, err)
+		got := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !excluded.Has(filepath.Join(dir, path)) })
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s leaves out %q, want %q", pattern, got, want)
+		}
+	}
+	for _, pattern := range []string{"", "envs/[a"} {
+		_, err := Exclude(dir, []string{pattern})
+		rt.Fails(t, err, "not a path or a pattern")
+	}
+}
+
+func TestAModuleThatMayHaveACallerIsNotRunnable(t *testing.T) {
+	for other, want := range map[[2]string]bool{
+		{"env/main.tf", provider}:                                                 true,
+		{"env/main.tf", "locals {"}:                                               true,
+		{"env/main.tf", "locals {\n" + calls("../app")}:                           false,
+		{"env/main.tf", provider + `module "m" { source = "../${var.kind}" }`}:    false,
+		{"env/terragrunt.hcl", `terraform { source = "${get_repo_root()}/app" }`}: false,
+		{"app/variables.tf", `variable "name" {}`}:                                false,
+	} {
+		_, skipped := scan(t, map[string]string{"app/main.tf": resource, other[0]: other[1]}).Roots()
+		if skipped[0].Runnable != want {
+			t.Errorf("with %s: %+v", other, skipped[0])
+		}
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"runshim/internal/cli/tfmodule"
-	"runshim/internal/locate"
 	"runshim/internal/lockfile"
 )
 
@@ -20,44 +19,51 @@ import (
 type Tree struct {
 	Dir string
 
-	found      []*module          // below Dir, sorted by path
-	byDir      map[string]*module // those, and what they call elsewhere
-	unreadable []Skipped
+	found      []*module // sorted by path
+	unreadable []string
+	// callers holds, by a module's directory, that of one module that calls it.
+	callers map[string]string
+	// terragruntSources are the modules of which Terragrunt runs copies.
+	terragruntSources map[string]bool
+	// linkers counts, by a file's path, the other directories that link to it.
+	linkers map[string]int
 }
 
-// A module is what a scan keeps of one directory's configuration.
+// A module is one directory that a scan has found.
 type module struct {
-	dir   string
-	files []string
-	calls []tfmodule.Call
-	// caller is the directory of one module that calls this one.
-	caller string
-
-	hasBackend, hasProvider, mentionsGoogle bool
-	// isTerragruntSource is true if Terragrunt runs copies of the module.
-	isTerragruntSource bool
+	*tfmodule.Node
+	// reached is the module, its Terragrunt source, and all that they call by path.
+	reached []*tfmodule.Node
+	// computed is true if it may also reach a module through a computed source.
+	computed bool
 }
 
 // Scan reads each module in and below dir once. It follows no link to a
 // directory, and enters no hidden directory, data directory or cache.
-func Scan(dir string) (Tree, error) {
+func Scan(dir string) (Tree, error) { return scanSkipping(dir, isHidden) }
+
+func isHidden(dir string) bool { return strings.HasPrefix(filepath.Base(dir), ".") }
+
+func scanSkipping(dir string, skip func(dir string) bool) (Tree, error) {
 	dir, err := tfmodule.RealPath(dir)
 	if err != nil {
 		return Tree{}, err
 	}
-	t := Tree{Dir: dir, byDir: map[string]*module{}}
+	t := Tree{Dir: dir, callers: map[string]string{}, terragruntSources: map[string]bool{}, linkers: map[string]int{}}
+	loader := &tfmodule.Loader{PathsOnly: true}
 	err = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil && path == dir:
 			return fmt.Errorf("cannot look for root modules: %w", err)
 		case err != nil:
-			t.unreadable = append(t.unreadable, Skipped{path, "it cannot be read"})
+			t.unreadable = append(t.unreadable, path)
 		case !entry.IsDir():
-		case path != dir && isGenerated(path):
+		case path != dir && (skip(path) || isGenerated(path)):
 			return filepath.SkipDir
 		default:
-			if m := t.read(path); len(m.files) > 0 || m.has(lockfile.Name) || m.isTerragruntUnit() {
-				t.found = append(t.found, m)
+			// A file's faults are for the command that works on it to report.
+			if m := (&module{Node: loader.Load(path)}); len(m.Files) > 0 || m.has(lockfile.Name, tfmodule.TerragruntFile) {
+				t.add(m, loader)
 			}
 		}
 		return nil
@@ -68,73 +74,50 @@ func Scan(dir string) (Tree, error) {
 // isGenerated reports whether a tool owns the directory. A data directory and
 // Terragrunt's cache can have any name, so they are known by their contents too.
 func isGenerated(dir string) bool {
-	name := filepath.Base(dir)
-	return strings.HasPrefix(name, ".") || name == "node_modules" ||
+	return slices.Contains([]string{".git", ".terraform", ".terragrunt-cache", "node_modules"}, filepath.Base(dir)) ||
 		exists(dir, "modules/modules.json") || exists(dir, ".terragrunt-source-version")
 }
 
-// read returns the module in dir, and reads those that it calls by path.
-func (t Tree) read(dir string) *module {
-	if m, ok := t.byDir[dir]; ok {
-		return m
-	}
-	// A file's faults are for the command that works on it to report.
-	parsed, _ := tfmodule.Read(dir)
-	m := &module{dir: dir, calls: parsed.Calls(), hasProvider: len(parsed.Blocks("provider")) > 0, mentionsGoogle: mentionsGoogle(parsed)}
-	t.byDir[dir] = m
-	for _, file := range parsed.Files {
-		m.files = append(m.files, file.Path)
-	}
-	for _, block := range parsed.Blocks("terraform") {
-		m.hasBackend = m.hasBackend || len(tfmodule.Nested(block.Body, "backend", 1))+len(tfmodule.Nested(block.Body, "cloud", 0)) > 0
-	}
-	if m.isTerragruntUnit() {
-		m.calls = tfmodule.TerragruntCalls(dir)
-	}
-	for _, call := range m.calls {
-		if call.Dir != "" {
-			child := t.read(call.Dir)
-			child.caller, child.isTerragruntSource = dir, child.isTerragruntSource || m.isTerragruntUnit()
-		}
-	}
-	return m
-}
-
-func mentionsGoogle(parsed tfmodule.Module) bool {
-	var names []string
-	for _, block := range slices.Concat(parsed.Blocks("provider"), parsed.Blocks("resource"), parsed.Blocks("data")) {
-		provider, _, _ := strings.Cut(block.Labels[0], "_")
-		names = append(names, provider)
-	}
-	for _, block := range parsed.Blocks("terraform") {
-		for _, required := range tfmodule.Nested(block.Body, "required_providers", 0) {
-			attributes, _ := required.Body.JustAttributes()
-			for name := range attributes {
-				names = append(names, name)
+func (t *Tree) add(m *module, loader *tfmodule.Loader) {
+	t.found, m.reached = append(t.found, m), m.All()
+	if m.has(tfmodule.TerragruntFile) {
+		for _, source := range tfmodule.TerragruntCalls(m.Dir) {
+			m.computed = source.Computed && m.isTerragruntUnit()
+			if source.Dir != "" && source.Dir != m.Dir {
+				t.terragruntSources[source.Dir], m.reached = true, append(m.reached, loader.Load(source.Dir).All()...)
 			}
 		}
 	}
-	return slices.ContainsFunc(locate.Providers(), func(p locate.Provider) bool { return slices.Contains(names, string(p)) })
-}
-
-// withChildren returns m and every module that it reaches by path.
-func (t Tree) withChildren(m *module) []*module {
-	all, seen := []*module{m}, map[string]bool{m.dir: true}
-	for i := 0; i < len(all); i++ {
-		for _, call := range all[i].calls {
-			if call.Dir != "" && !seen[call.Dir] {
-				all, seen[call.Dir] = append(all, t.byDir[call.Dir]), true
-			}
+	for _, node := range m.reached {
+		if m.computed = m.computed || node.Call.Computed; node.Call.Dir != "" {
+			t.callers[node.Call.Dir] = node.Parent.Dir
 		}
 	}
-	return all
+	for _, file := range m.Files {
+		if filepath.Dir(file.Path) != m.Dir {
+			t.linkers[file.Path]++
+		}
+	}
 }
 
 // isTerragruntUnit reports whether the directory has no configuration but what Terragrunt fetches.
-func (m *module) isTerragruntUnit() bool { return len(m.files) == 0 && m.has(tfmodule.TerragruntFile) }
+func (m *module) isTerragruntUnit() bool { return len(m.Files) == 0 && m.has(tfmodule.TerragruntFile) }
 
 func (m *module) has(names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return exists(m.dir, name) })
+	return slices.ContainsFunc(names, func(name string) bool { return exists(m.Dir, name) })
+}
+
+func (m *module) hasBackend() bool {
+	return slices.ContainsFunc(m.Blocks("terraform"), func(block tfmodule.Block) bool {
+		return len(tfmodule.Nested(block.Body, "backend", 1))+len(tfmodule.Nested(block.Body, "cloud", 0)) > 0
+	})
+}
+
+func (m *module) hasState() bool { return m.has("terraform.tfstate", "terraform.tfstate.d") }
+
+// hasRunFiles reports whether the directory has a file that only a run there needs.
+func (m *module) hasRunFiles() bool {
+	return m.hasState() || m.has(lockfile.Name, "terraform.tfvars", "terraform.tfvars.json", tfmodule.TerragruntFile)
 }
 
 func exists(dir, name string) bool {

@@ -3,6 +3,7 @@ package tfcli
 import (
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -41,6 +42,16 @@ func (c Command) Dir(start string) string {
 	return filepath.Join(start, dir)
 }
 
+// Option returns the first of the named options that the subcommand is given, or "".
+func (c Command) Option(names ...string) string {
+	for _, arg := range c.Args {
+		if name, _, _ := strings.Cut(strings.Replace(arg, "--", "-", 1), "="); slices.Contains(names, name) {
+			return name
+		}
+	}
+	return ""
+}
+
 // Executable returns the absolute path of the program that a shell in start would run.
 func (c Command) Executable(start string) (string, error) {
 	program := c.Program
@@ -53,6 +64,25 @@ func (c Command) Executable(start string) (string, error) {
 	}
 	return exec.LookPath(program)
 }
+
+// Binary is Executable for a caller that reads what the CLI prints. The GitHub
+// actions setup-terraform and setup-opentofu rename the CLI to terraform-bin or
+// tofu-bin, and put a wrapper in its place that copies all output, secrets
+// included, into the step's outputs. Binary passes over that wrapper.
+func (c Command) Binary(start string) (string, error) {
+	program, err := c.Executable(start)
+	renamed := c // on Windows the wrapper has no extension, and is not found
+	if target, err := filepath.EvalSymlinks(program); err == nil && program != "" {
+		renamed.Program = target
+	}
+	renamed.Program += renamedSuffix
+	if binary, err := renamed.Executable(start); err == nil {
+		return binary, nil
+	}
+	return program, err
+}
+
+const renamedSuffix = "-bin"
 
 // Installs reports whether the command selects and fetches providers, and so
 // must not see a development override.

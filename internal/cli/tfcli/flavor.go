@@ -3,7 +3,6 @@
 package tfcli
 
 import (
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -50,6 +49,6 @@ func (f Flavor) Host() string {
 }
 
 func (f Flavor) onPath() bool {
-	_, err := exec.LookPath(string(f))
+	_, err := Command{Program: string(f)}.Binary(".")
 	return err == nil
 }

@@ -12,19 +12,31 @@ import (
 
 // A Call is a module block that has a source.
 type Call struct {
-	Name string
-	// Dir is the module's directory, if the source is a relative path that exists.
+	// Declaration is empty for the source of a Terragrunt unit.
+	Declaration Declaration
+	// Dir is the module's directory, if the source is a path that exists.
 	Dir string
 	// Computed is true if the source depends on variables and may be a path.
 	Computed bool
 }
 
-// Calls returns the module's calls of other modules.
-func (m Module) Calls() []Call {
+// calls returns the module's calls of other modules. Where several blocks give
+// one call a source, a CLI takes the last, and a module read for both has each.
+func (m Module) calls() []Call {
 	var calls []Call
-	for _, block := range m.Blocks("module") {
-		if source := Attribute(block.Body, "source"); source != nil {
-			calls = append(calls, newCall(m.Dir, block.Labels[0], source.Expr))
+	for _, declaration := range m.Declarations("module") {
+		first := len(calls)
+		for _, block := range declaration {
+			source := Attribute(block.Body, "source")
+			if source == nil {
+				continue
+			}
+			if m.flavor != "" {
+				calls = calls[:first]
+			}
+			call := newCall(m.Dir, source.Expr)
+			call.Declaration = declaration
+			calls = append(calls, call)
 		}
 	}
 	return calls
@@ -36,27 +48,29 @@ const TerragruntFile = "terragrunt.hcl"
 // TerragruntCalls returns the source of the Terragrunt unit in dir as a call. One
 // that may come from an included file, or from a part that does not parse, counts as computed.
 func TerragruntCalls(dir string) []Call {
-	text, _ := os.ReadFile(filepath.Join(dir, TerragruntFile))
+	text, err := os.ReadFile(filepath.Join(dir, TerragruntFile))
 	file, diags := hclsyntax.ParseConfig(text, TerragruntFile, hcl.InitialPos)
 	for _, block := range Nested(file.Body, "terraform", 0) {
 		if source := Attribute(block.Body, "source"); source != nil {
-			return []Call{newCall(dir, "", source.Expr)}
+			return []Call{newCall(dir, source.Expr)}
 		}
 	}
-	if diags.HasErrors() || len(Nested(file.Body, "include", 0))+len(Nested(file.Body, "include", 1)) > 0 {
+	if err != nil || diags.HasErrors() || len(Nested(file.Body, "include", 0))+len(Nested(file.Body, "include", 1)) > 0 {
 		return []Call{{Computed: true}}
 	}
 	return nil
 }
 
-func newCall(dir, name string, source hcl.Expression) Call {
-	call := Call{Name: name}
+func newCall(dir string, source hcl.Expression) Call {
+	var call Call
 	text, whole := knownStart(source)
 	switch path := strings.ReplaceAll(text, `\`, "/"); {
 	case !whole:
 		call.Computed = path == "" || path[0] == '.'
 	case strings.HasPrefix(path, "./") || strings.HasPrefix(path, "../"):
 		call.Dir, _ = RealPath(filepath.Join(dir, path))
+	case filepath.IsAbs(text):
+		call.Dir, _ = RealPath(text)
 	}
 	return call
 }

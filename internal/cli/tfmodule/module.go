@@ -1,5 +1,5 @@
-// Package tfmodule reads a module's configuration files, in HCL or JSON, without
-// a provider's schema.
+// Package tfmodule reads a module and the modules that it calls, in HCL or JSON,
+// without a provider's schema.
 package tfmodule
 
 import (
@@ -11,26 +11,53 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/gohcl"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/json"
+
+	"runshim/internal/cli/tfcli"
 )
 
-// A Module is the configuration in one directory. It holds the files of both
-// CLIs, so main.tf and main.tofu may each declare the same thing.
+// A Module is the configuration in one directory. Until [Module.For] picks, it
+// holds the files of both CLIs, so main.tf and main.tofu may declare one thing.
 type Module struct {
 	// Dir is absolute, with links resolved.
-	Dir   string
+	Dir string
+	// Files are in the order in which a CLI merges them, override files last.
 	Files []*File
+
+	flavor tfcli.Flavor
+	// unlisted says why the directory could not be listed.
+	unlisted error
 }
 
 // A File is one configuration file.
 type File struct {
+	// Name is the file's name in the module's directory.
+	Name string
 	// Path is absolute. If the module links to the file, it is the link's target.
 	Path   string
 	Source []byte
-	JSON   bool
+	// Err says why the file could not be read or parsed. Blocks may then be missing.
+	Err error
 
 	blocks hcl.Blocks
+}
+
+// IsJSON reports whether the file is in JSON syntax.
+func (f *File) IsJSON() bool { return strings.HasSuffix(f.Name, ".json") }
+
+// IsTofu reports whether only OpenTofu reads the file.
+func (f *File) IsTofu() bool { return extension(f.Name) == ".tofu" }
+
+// IsOverride reports whether the file's blocks are merged into those of other files.
+func (f *File) IsOverride() bool { return strings.HasSuffix("_"+stem(f.Name), "_override") }
+
+// extension returns .tf for both main.tf and main.tf.json.
+func extension(name string) string { return filepath.Ext(strings.TrimSuffix(name, ".json")) }
+
+func stem(name string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(name, ".json"), extension(name))
 }
 
 // A Block is a top-level block.
@@ -49,50 +76,81 @@ var fileSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
 	{Type: "data", LabelNames: []string{"type", "name"}},
 }}
 
-// Read reads the module in dir. With an error, it returns what it could read.
-func Read(dir string) (Module, error) {
-	dir, err := RealPath(dir)
+// Read reads what it can of the module in dir. [Module.Err] says what it could not.
+func Read(dir string) Module {
+	onDisk, err := RealPath(dir)
 	if err != nil {
-		return Module{}, err
+		return Module{Dir: dir, unlisted: err}
 	}
-	entries, err := os.ReadDir(dir)
-	module, faults := Module{Dir: dir}, []error{err}
+	entries, err := os.ReadDir(onDisk)
+	var primary, overrides []*File
 	for _, entry := range entries {
 		name := entry.Name()
-		extension := filepath.Ext(strings.TrimSuffix(name, ".json"))
-		if entry.IsDir() || strings.HasPrefix(name, ".") || extension != ".tf" && extension != ".tofu" {
+		if entry.IsDir() || strings.HasPrefix(name, ".") || extension(name) != ".tf" && extension(name) != ".tofu" {
 			continue
 		}
-		file, err := readFile(filepath.Join(dir, name))
-		if faults = append(faults, err); file != nil {
-			module.Files = append(module.Files, file)
+		if file := readFile(onDisk, name); file.IsOverride() {
+			overrides = append(overrides, file)
+		} else {
+			primary = append(primary, file)
 		}
 	}
-	return module, errors.Join(faults...)
+	return Module{Dir: onDisk, Files: append(primary, overrides...), unlisted: err}
 }
 
-func readFile(name string) (*File, error) {
-	path, err := filepath.EvalSymlinks(name)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", name, err)
+func readFile(dir, name string) *File {
+	file := &File{Name: name, Path: filepath.Join(dir, name)}
+	target, err := filepath.EvalSymlinks(file.Path)
+	if err == nil {
+		file.Path = target
+		file.Source, err = os.ReadFile(target)
 	}
-	file := &File{Path: path, JSON: strings.HasSuffix(name, ".json")}
-	if file.Source, err = os.ReadFile(path); err != nil {
-		return nil, err
+	if err != nil {
+		file.Err = fmt.Errorf("cannot read %s: %w", file.Path, err)
+		return file
 	}
 	var parsed *hcl.File
 	var diags hcl.Diagnostics
-	if file.JSON {
-		parsed, diags = json.Parse(file.Source, path)
+	if file.IsJSON() {
+		parsed, diags = json.Parse(file.Source, file.Path)
 	} else {
-		parsed, diags = hclsyntax.ParseConfig(file.Source, path, hcl.InitialPos)
+		parsed, diags = hclsyntax.ParseConfig(file.Source, file.Path, hcl.InitialPos)
 	}
 	content, _, more := parsed.Body.PartialContent(fileSchema)
 	file.blocks = content.Blocks
 	if diags = diags.Extend(more); diags.HasErrors() {
-		return file, fmt.Errorf("correct the syntax of %w", diags[0])
+		file.Err = fmt.Errorf("correct the syntax of %w", diags[0])
 	}
-	return file, nil
+	return file
+}
+
+// Err returns the faults of the directory and its files.
+func (m Module) Err() error {
+	faults := []error{m.unlisted}
+	for _, file := range m.Files {
+		faults = append(faults, file.Err)
+	}
+	return errors.Join(faults...)
+}
+
+// For returns the module as one CLI reads it. Terraform reads no .tofu file, and
+// for OpenTofu one hides its .tf twin.
+func (m Module) For(flavor tfcli.Flavor) Module {
+	m.flavor = flavor
+	return m.Without(func(file *File) bool {
+		if flavor != tfcli.OpenTofu {
+			return file.IsTofu()
+		}
+		return !file.IsTofu() && slices.ContainsFunc(m.Files, func(twin *File) bool {
+			return twin.IsTofu() && twin.IsJSON() == file.IsJSON() && stem(twin.Name) == stem(file.Name)
+		})
+	})
+}
+
+// Without returns the module as it would be without some files.
+func (m Module) Without(leftOut func(*File) bool) Module {
+	m.Files = slices.DeleteFunc(slices.Clone(m.Files), leftOut)
+	return m
 }
 
 // RealPath returns the absolute path with links resolved, by which two names of
@@ -128,4 +186,51 @@ func Nested(body hcl.Body, blockType string, labels int) hcl.Blocks {
 	header := hcl.BlockHeaderSchema{Type: blockType, LabelNames: slices.Repeat([]string{"label"}, labels)}
 	content, _, _ := body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{header}})
 	return content.Blocks
+}
+
+// Generated returns the content blocks of a body's dynamic blocks of a type.
+func Generated(body hcl.Body, blockType string) hcl.Blocks {
+	var contents hcl.Blocks
+	for _, block := range Nested(body, "dynamic", 1) {
+		if block.Labels[0] == blockType {
+			contents = append(contents, Nested(block.Body, "content", 0)...)
+		}
+	}
+	return contents
+}
+
+// literal returns a plain string's text, and "" for any other expression.
+func literal(expr hcl.Expression) string {
+	var text string
+	_ = gohcl.DecodeExpression(expr, nil, &text)
+	return text
+}
+
+// A Declaration is the blocks that declare one thing: several where an override
+// file, or a .tofu file beside a .tf file, has it again.
+type Declaration []Block
+
+// Declarations groups the module's blocks of one type by their labels.
+func (m Module) Declarations(blockType string) []Declaration {
+	var all []Declaration
+	index := map[[2]string]int{}
+	for _, block := range m.Blocks(blockType) {
+		var labels [2]string
+		copy(labels[:], block.Labels)
+		if _, seen := index[labels]; !seen {
+			index[labels], all = len(all), append(all, nil)
+		}
+		all[index[labels]] = append(all[index[labels]], block)
+	}
+	return all
+}
+
+// last returns an attribute as the last block to set it has it, or nil.
+func (d Declaration) last(name string) *hcl.Attribute {
+	for _, block := range slices.Backward(d) {
+		if attribute := Attribute(block.Body, name); attribute != nil {
+			return attribute
+		}
+	}
+	return nil
 }

@@ -190,3 +190,19 @@ resource "google_cloud_run_service" "old" {
     ]
   }
 }
+
+resource "google_cloud_run_v2_service" "argument" {
+  name     = "argument"
+  location = "us-central1"
+
+  template {
+    containers {
+      image = "example.com/app:1"
+      args  = ["--first", "--ours"]
+    }
+  }
+
+  lifecycle {
+    ignore_changes = [template[0].containers[0].args[0]]
+  }
+}

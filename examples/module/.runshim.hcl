@@ -1,3 +1,0 @@
-ignore {
-  fields = ["image", "env.RELEASE"]
-}

@@ -1,0 +1,28 @@
+package cli
+
+import (
+	"strings"
+	"testing"
+
+	rt "runshim/internal/repotest"
+)
+
+func TestAdoptNamesLastWhatItCannotProtect(t *testing.T) {
+	installed(t)
+	writeAll(t, textByName{"main.tf": aService, "provider.tf.json": `{"provider": {"google": {}}}`})
+	before := rt.Tree(t, ".")
+	_, stderr := invoke(t, 0, "adopt")
+	rt.Contains(t, stderr, "runshim does not edit JSON")
+	if !strings.HasSuffix(stderr, "`runshim check --strict` fails there:\n  .\n") {
+		t.Error(stderr)
+	}
+	wantTree(t, before)
+}
+
+func TestOnlyYesIsAYes(t *testing.T) {
+	for answer, want := range map[string]bool{"yes\n": true, " Y\r\n": true, "": false, "\n": false, "no\nyes\n": false, "yes, but\n": false} {
+		if saysYes(strings.NewReader(answer)) != want {
+			t.Errorf("%q: want %t", answer, want)
+		}
+	}
+}

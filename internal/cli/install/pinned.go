@@ -1,0 +1,191 @@
+package install
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"runshim/internal/cli/fileedit"
+	"runshim/internal/locate"
+	"runshim/internal/lockfile"
+	"runshim/internal/version"
+)
+
+// PinName is the file beside the lock file in which Lock names the release. The
+// lock file cannot keep that itself: init drops its comments, and Renovate copies
+// one comment onto every hash.
+const PinName = ".runshim-release.json"
+
+// A Release is one release of runshim, by the hashes of its thin packages. The
+// zero value stands for none.
+type Release struct {
+	Version string                                                `json:"release"`
+	Hashes  map[locate.Provider]map[locate.Platform]lockfile.Hash `json:"hashes"`
+}
+
+// Add takes in the release's program for one platform.
+func (r *Release) Add(platform locate.Platform, program []byte) error {
+	for _, provider := range locate.Providers() {
+		hash, err := thin(provider, platform, program).hash()
+		if err != nil {
+			return err
+		}
+		r.set(provider, platform, hash)
+	}
+	return nil
+}
+
+func (r *Release) set(provider locate.Provider, platform locate.Platform, hash lockfile.Hash) {
+	if r.Hashes == nil {
+		r.Hashes = map[locate.Provider]map[locate.Platform]lockfile.Hash{}
+	}
+	if r.Hashes[provider] == nil {
+		r.Hashes[provider] = map[locate.Platform]lockfile.Hash{}
+	}
+	r.Hashes[provider][platform] = hash
+}
+
+func (r Release) has(hash lockfile.Hash) bool {
+	for _, byPlatform := range r.Hashes {
+		for _, own := range byPlatform {
+			if own == hash {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Excludes reports whether there is a release, and the runshim at binary is not
+// of it. On a platform that was not locked, the running program's version decides.
+func (r Release) Excludes(binary string) bool {
+	for provider, byPlatform := range r.Hashes {
+		if want, ok := byPlatform[locate.ThisPlatform]; ok {
+			program, _ := os.ReadFile(binary)
+			have, _ := thin(provider, locate.ThisPlatform, program).hash()
+			return have != want
+		}
+	}
+	return r.Version != "" && r.Version != version.String()
+}
+
+// PinPath returns where the root module's pin is or would be. Root modules that
+// link to one lock file share it.
+func PinPath(repo locate.Repository) string {
+	lock := repo.LockPath()
+	if isLink(lock) {
+		if target, err := filepath.EvalSymlinks(lock); err == nil {
+			lock = target
+		}
+	}
+	return filepath.Join(filepath.Dir(lock), PinName)
+}
+
+// Pinned returns the release that Lock has pinned. Without a file that says so,
+// also when it returns an error, it goes by the lock file's comments.
+func Pinned(repo locate.Repository) (Release, error) {
+	var pinned Release
+	src, err := os.ReadFile(PinPath(repo))
+	if errors.Is(err, fs.ErrNotExist) {
+		return noted(repo), nil
+	}
+	if err == nil {
+		err = json.Unmarshal(bytes.TrimPrefix(src, []byte("\ufeff")), &pinned)
+	}
+	if err == nil && pinned.Version == "" {
+		err = errors.New("it names no release")
+	}
+	if err != nil {
+		return noted(repo), fmt.Errorf("cannot read %s (restore it, or run `runshim lock` again): %w", PinPath(repo), err)
+	}
+	return pinned, nil
+}
+
+// releaseNote matches the comment that Lock puts after a hash. Its groups are the
+// version and the platform.
+var releaseNote = regexp.MustCompile(`^runshim (\S+) ([a-z0-9]+_[a-z0-9]+)$`)
+
+func (r Release) note(platform locate.Platform) string {
+	return fmt.Sprintf("runshim %s %s", r.Version, platform)
+}
+
+// noted returns the release that an earlier runshim locked, with comments alone.
+func noted(repo locate.Repository) Release {
+	var r Release
+	lock, _ := lockfile.Read(repo.LockPath())
+	for _, pin := range repo.Pins {
+		for note, hash := range credibleNotes(lock, pin) {
+			parts := releaseNote.FindStringSubmatch(note)
+			r.Version = max(r.Version, parts[1])
+			r.set(pin.Package.Provider, locate.Platform(parts[2]), hash)
+		}
+	}
+	return r
+}
+
+// credibleNotes returns the hash that each of Lock's comments follows, if the
+// entry is as Lock leaves one: no comment stands twice, or after a registry's
+// "zh:" hash, or after the hash of the upstream that is installed, and a hash
+// without a comment is left for upstream.
+func credibleNotes(lock lockfile.File, pin locate.Pin) map[string]lockfile.Hash {
+	entry, _ := lock.Entry(pin.Address)
+	notes := map[string]lockfile.Hash{}
+	for _, hash := range entry.Hashes {
+		if note := lock.Note(pin.Address, hash); releaseNote.MatchString(note) {
+			if notes[note] != "" || !strings.HasPrefix(string(hash), "h1:") || isInstalledUpstream(pin, hash) {
+				return nil
+			}
+			notes[note] = hash
+		}
+	}
+	if len(notes) == len(entry.Hashes) {
+		return nil
+	}
+	return notes
+}
+
+func isInstalledUpstream(pin locate.Pin, hash lockfile.Hash) bool {
+	return slices.ContainsFunc([]locate.Package{pin.Package, pin.Package.Beside(), pin.Package.Inner()}, func(pkg locate.Package) bool {
+		if !pkg.IsUpstream() {
+			return false
+		}
+		own, _ := pkg.Hash()
+		return own == hash
+	})
+}
+
+// writePin makes the file name a release, or removes it for none.
+func (in Installer) writePin(release Release) error {
+	var content []byte
+	if release.Version != "" {
+		content, _ = json.MarshalIndent(release, "", "  ") // of strings, which cannot fail
+		content = append(content, '\n')
+	}
+	lock, err := filepath.EvalSymlinks(in.Repo.LockPath())
+	if err != nil {
+		return err
+	}
+	edits := func() []fileedit.Edit {
+		present, _ := os.ReadFile(PinPath(in.Repo))
+		if (present == nil) == (content == nil) && bytes.Equal(bytes.ReplaceAll(present, []byte("\r"), nil), content) {
+			return nil
+		}
+		return []fileedit.Edit{{Path: PinPath(in.Repo), Before: present, After: content}}
+	}
+	if edits() == nil {
+		return nil
+	}
+	done, err := exclude(lock + busySuffix)
+	if err != nil {
+		return err
+	}
+	defer done()
+	return fileedit.Apply(edits())
+}

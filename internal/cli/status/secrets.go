@@ -1,0 +1,116 @@
+package status
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"runshim/normalize/value"
+)
+
+// shortestSought is the length from which a secret is sought inside other texts.
+// A shorter one would be found in most of them.
+const shortestSought = 4
+
+// secrets are the texts that a plan knows to be sensitive. They find a secret
+// that someone has copied to a place that has no mark.
+type secrets struct {
+	// texts are sensitive in themselves.
+	texts map[string]bool
+	// members lie in a collection that is marked as a whole, often for one of them.
+	members map[string]bool
+	// keys are those of the maps in sensitive variables.
+	keys map[string]bool
+}
+
+func secretsOf(p plan) secrets {
+	s := secrets{map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	for name, variable := range p.Variables {
+		if p.Configuration.RootModule.Variables[name].Sensitive {
+			texts, keys := contentOf(gjson.ParseBytes(variable.Value))
+			addAll(s.texts, texts)
+			addAll(s.keys, keys)
+		}
+	}
+	for _, output := range p.Outputs {
+		s.add(output.before(), output.after())
+	}
+	for _, resource := range slices.Concat(p.Changes, p.Drift) {
+		s.add(resource.Change.before(), resource.Change.after())
+	}
+	s.addModule(p.PriorState.Values.RootModule)
+	return s
+}
+
+func (s secrets) addModule(module stateModule) {
+	for _, resource := range module.Resources {
+		s.add(newMarked(resource.Values, resource.Marks))
+	}
+	for _, child := range module.Children {
+		s.addModule(child)
+	}
+}
+
+func (s secrets) add(values ...marked) {
+	for _, m := range values {
+		switch {
+		case m.isSensitive() && m.value.Type == gjson.String:
+			addAll(s.texts, []string{m.value.Str})
+		case m.isSensitive():
+			texts, _ := contentOf(m.value)
+			addAll(s.members, texts)
+		case m.holdsSensitive():
+			for step := range partsOf(m.marks) {
+				s.add(m.step(step))
+			}
+		}
+	}
+}
+
+func addAll(set map[string]bool, texts []string) {
+	for _, text := range texts {
+		if text != "" {
+			set[text] = true
+		}
+	}
+}
+
+// contentOf returns the strings and numbers in a value, and the keys of its objects.
+func contentOf(whole gjson.Result) (texts, keys []string) {
+	if whole.Type == gjson.String || whole.Type == gjson.Number {
+		return []string{whole.String()}, nil
+	}
+	for step, part := range partsOf(whole) {
+		partTexts, partKeys := contentOf(part)
+		texts, keys = append(texts, partTexts...), append(keys, partKeys...)
+		if step.Kind == value.Key {
+			keys = append(keys, step.Name)
+		}
+	}
+	return texts, keys
+}
+
+// inValue reports whether a text, which may be JSON, holds a secret.
+func (s secrets) inValue(text string) bool {
+	texts := []string{text}
+	if gjson.Valid(text) {
+		parts, keys := contentOf(gjson.Parse(text))
+		texts = append(texts, parts...)
+		if slices.ContainsFunc(keys, s.inText) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(texts, func(text string) bool { return s.members[text] || s.inText(text) })
+}
+
+func (s secrets) inName(name string) bool { return s.keys[name] || s.inText(name) }
+
+func (s secrets) inText(text string) bool {
+	for secret := range s.texts {
+		if text == secret || len(secret) >= shortestSought && strings.Contains(text, secret) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,212 @@
+package tfmodule
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"runshim/internal/cli/tfcli"
+	"runshim/internal/locate"
+)
+
+// A ProviderName names a provider configuration within a module.
+type ProviderName struct{ Local, Alias string }
+
+// String returns the name as a resource's provider argument gives it.
+func (n ProviderName) String() string { return strings.TrimSuffix(n.Local+"."+n.Alias, ".") }
+
+// A Provider is one configuration of a provider.
+type Provider struct {
+	ProviderName
+	// Source is the provider's address, without the CLI's own registry.
+	Source string
+	// Blocks are its provider blocks in the order of merging. A default
+	// configuration may have none.
+	Blocks Declaration
+}
+
+// Upstream returns the provider that runshim stands in front of at a source, or "".
+func Upstream(source string) locate.Provider {
+	for _, p := range locate.Providers() {
+		if strings.HasSuffix("/"+source, "/hashicorp/"+string(p)) || source == p.MirrorAddress().String() {
+			return p
+		}
+	}
+	return ""
+}
+
+// Providers returns the configurations of google and google-beta that have a block.
+func (m Module) Providers() []Provider {
+	var all []Provider
+	for _, block := range m.Blocks("provider") {
+		name := ProviderName{Local: block.Labels[0]}
+		if alias := Attribute(block.Body, "alias"); alias != nil {
+			name.Alias = literal(alias.Expr)
+		}
+		if i := slices.IndexFunc(all, func(p Provider) bool { return p.ProviderName == name }); i >= 0 {
+			all[i].Blocks = append(all[i].Blocks, block)
+		} else if source := m.Source(name.Local); Upstream(source) != "" {
+			all = append(all, Provider{name, source, Declaration{block}})
+		}
+	}
+	return all
+}
+
+// Arguments returns what the configuration sets besides its alias and version,
+// with the text of those that are plain strings.
+func (p Provider) Arguments() map[string]string {
+	arguments := map[string]string{}
+	for _, block := range p.Blocks {
+		attributes, _ := block.Body.JustAttributes()
+		for name, attribute := range attributes {
+			if name != "alias" && name != "version" {
+				arguments[name] = literal(attribute.Expr)
+			}
+		}
+	}
+	return arguments
+}
+
+// IsBaseless reports whether no file but an override file has a block for it.
+func (p Provider) IsBaseless() bool { return len(p.Blocks) == 0 || p.Blocks[0].File.IsOverride() }
+
+func (p Provider) isEmpty() bool {
+	return len(p.Arguments()) == 0 && !slices.ContainsFunc(p.Blocks, func(block Block) bool {
+		_, nestedBlocks := block.Body.JustAttributes()
+		return nestedBlocks.HasErrors()
+	})
+}
+
+// requirements returns the source that required_providers gives each local name.
+func (m Module) requirements() map[string]string {
+	sources := map[string]string{}
+	for _, terraform := range m.Blocks("terraform") {
+		for _, required := range Nested(terraform.Body, "required_providers", 0) {
+			entries, _ := required.Body.JustAttributes()
+			for local, entry := range entries {
+				sources[local] = local
+				pairs, _ := hcl.ExprMap(entry.Expr)
+				for _, pair := range pairs {
+					if literal(pair.Key) == "source" {
+						sources[local] = literal(pair.Value)
+					}
+				}
+			}
+		}
+	}
+	return sources
+}
+
+// Source returns the address that a local name stands for, without the CLI's own registry.
+func (m Module) Source(local string) string {
+	return m.fullSource(cmp.Or(m.requirements()[local], local))
+}
+
+func (m Module) fullSource(written string) string {
+	source := strings.ToLower(written)
+	if !strings.Contains(source, "/") {
+		return "hashicorp/" + source
+	}
+	return strings.TrimPrefix(source, cmp.Or(m.flavor, tfcli.Terraform).Host()+"/")
+}
+
+// LocalName returns the name by which the module can refer to a source, or "".
+func (m Module) LocalName(source string) string {
+	for _, local := range append(slices.Sorted(maps.Keys(m.requirements())), string(Upstream(source))) {
+		if m.Source(local) == source {
+			return local
+		}
+	}
+	return ""
+}
+
+// Sources returns each source of google and google-beta that the module mentions, sorted.
+func (m Module) Sources() []string {
+	required := m.requirements()
+	locals := slices.Collect(maps.Keys(required))
+	for _, block := range m.Blocks("provider") {
+		locals = append(locals, block.Labels[0])
+	}
+	for _, resource := range slices.Concat(m.Declarations("resource"), m.Declarations("data")) {
+		locals = append(locals, resource.providerName().Local)
+	}
+	sources := map[string]bool{}
+	for _, local := range locals {
+		if source := m.fullSource(cmp.Or(required[local], local)); Upstream(source) != "" {
+			sources[source] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(sources))
+}
+
+func (d Declaration) providerName() ProviderName {
+	if chosen := d.last("provider"); chosen != nil {
+		return reference(chosen.Expr)
+	}
+	local, _, _ := strings.Cut(d[0].Labels[0], "_")
+	return ProviderName{Local: local}
+}
+
+// reference reads google, google.eu, "google.eu" or OpenTofu's google.eu[each.key].
+func reference(expr hcl.Expression) ProviderName {
+	steps, diags := hcl.AbsTraversalForExpr(expr)
+	if variables := expr.Variables(); diags.HasErrors() && len(variables) > 0 {
+		steps = variables[0]
+	} else if diags.HasErrors() {
+		local, alias, _ := strings.Cut(strings.Split(literal(expr), "[")[0], ".")
+		return ProviderName{local, alias}
+	}
+	name := ProviderName{Local: steps.RootName()}
+	if len(steps) > 1 {
+		alias, _ := steps[1].(hcl.TraverseAttr)
+		name.Alias = alias.Name
+	}
+	return name
+}
+
+// OwnProviders returns the configurations that the module does not take from its
+// caller. An empty block is an old way to declare one that the caller passes.
+func (n *Node) OwnProviders() []Provider {
+	return slices.DeleteFunc(n.Providers(), func(p Provider) bool {
+		_, passed := n.passedAs(p.Source, p.Alias)
+		return passed && p.isEmpty()
+	})
+}
+
+// passedAs returns the caller's name for a configuration that the call hands over.
+func (n *Node) passedAs(source, alias string) (ProviderName, bool) {
+	if providers := n.Call.Declaration.last("providers"); providers != nil {
+		pairs, _ := hcl.ExprMap(providers.Expr)
+		for _, pair := range pairs {
+			if here := reference(pair.Key); here.Alias == alias && n.Source(here.Local) == source {
+				return reference(pair.Value), true
+			}
+		}
+	}
+	return ProviderName{}, false
+}
+
+// ProviderOf returns the configuration that one of the module's resources uses,
+// and the module that has it. Its Local is empty if that module has no name for it.
+func (n *Node) ProviderOf(resource Declaration) (Provider, *Node) {
+	name := resource.providerName()
+	return n.provider(n.Source(name.Local), name.Alias)
+}
+
+func (n *Node) provider(source, alias string) (Provider, *Node) {
+	for _, own := range n.OwnProviders() {
+		if own.Source == source && own.Alias == alias {
+			return own, n
+		}
+	}
+	if n.Parent == nil {
+		return Provider{ProviderName: ProviderName{n.LocalName(source), alias}, Source: source}, n
+	}
+	if name, passed := n.passedAs(source, alias); passed {
+		source, alias = n.Parent.Source(name.Local), name.Alias
+	}
+	return n.Parent.provider(source, alias)
+}

@@ -1,0 +1,123 @@
+// Package trial makes plans that are read and thrown away. Each overrides the
+// pinned packages, so it does not depend on whether or how runshim is installed.
+package trial
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"runshim/internal/cli/dirlock"
+	"runshim/internal/cli/override"
+	"runshim/internal/cli/tfcli"
+	"runshim/internal/locate"
+)
+
+// A Trial is a plan command, and the root module that it works in.
+type Trial struct {
+	Repo locate.Repository
+
+	binary  string // runshim
+	dir     string // where the CLI starts
+	program string // the CLI's executable
+	command tfcli.Command
+	config  tfcli.Config
+}
+
+// New prepares to run a plan command in dir. With no command, it picks the CLI.
+func New(dir string, planCommand []string) (t Trial, err error) {
+	if t.dir, err = filepath.Abs(dir); err != nil {
+		return t, err
+	}
+	if len(planCommand) > 0 {
+		t.command = tfcli.ParseCommand(planCommand)
+	}
+	if t.Repo, err = locate.Open(t.command.Dir(t.dir)); err != nil {
+		return t, err
+	}
+	if err := t.Repo.RequirePins(); err != nil {
+		return t, err
+	}
+	flavor, known := tfcli.FlavorOf(t.command.Program)
+	if !known {
+		flavor = tfcli.Pick(t.Repo.Pins)
+	}
+	if len(planCommand) == 0 {
+		t.command.Program = string(flavor)
+	}
+	if t.program, err = t.command.Binary(t.dir); err != nil {
+		return t, fmt.Errorf("put terraform or tofu on PATH, or end the command with `-- /path/to/terraform plan`: %w", err)
+	}
+	if t.config, err = tfcli.LoadConfig(flavor); err != nil {
+		return t, err
+	}
+	t.binary, err = os.Executable()
+	return t, err
+}
+
+// Providers says what a plan runs for each pin. Its value is how an error says so.
+type Providers string
+
+// The choices of providers.
+const (
+	Upstream Providers = "with upstream alone"
+	Runshim  Providers = "through runshim"
+	// Disabled is runshim with every rule off. It plans as upstream does, but takes
+	// out the guard and the runshim block, which upstream refuses.
+	Disabled Providers = "with runshim's rules off"
+)
+
+// Planner returns a planner whose files lie below scratch, which must be private.
+func (t Trial) Planner(scratch string, providers Providers) (Planner, error) {
+	dir, err := os.MkdirTemp(scratch, "")
+	if err != nil {
+		return Planner{}, err
+	}
+	dirs := map[string]string{}
+	for i, pin := range t.Repo.Pins {
+		pkg := pin.Package.At(filepath.Join(dir, strconv.Itoa(i)))
+		if err := t.layOut(pkg, pin); err != nil {
+			return Planner{}, err
+		}
+		if providers == Upstream {
+			pkg = pkg.Inner()
+		}
+		dirs[pin.Address.String()] = pkg.Dir
+	}
+	env, err := override.Configure(override.Environ(t.dir), filepath.Join(dir, "cli.tfrc"), t.config, dirs)
+	p := Planner{Dir: dir, trial: t, providers: providers, env: env}
+	p.Setenv(dirlock.HeldVariable, t.Repo.Dir)
+	p.Setenv("RUNSHIM_REPORT", "") // which is for ordinary plans
+	if os.Getenv("TF_LOG_PATH") == "" {
+		p.Setenv("TF_LOG_PATH", os.DevNull) // a log holds values, and an error quotes standard error
+	}
+	if providers == Disabled {
+		p.Setenv("RUNSHIM_DISABLE", "all")
+	}
+	return p, err
+}
+
+// layOut makes pkg a bundle of this runshim and the pin's upstream.
+func (t Trial) layOut(pkg locate.Package, pin locate.Pin) error {
+	upstream, err := upstreamOf(pin)
+	if err != nil {
+		return err
+	}
+	if err := override.Link(filepath.Join(pkg.Dir, pkg.Provider.FileName()), t.binary); err != nil {
+		return err
+	}
+	return override.Link(filepath.Join(pkg.Inner().Dir, pkg.Provider.FileName()), upstream)
+}
+
+func upstreamOf(pin locate.Pin) (string, error) {
+	if path, err := pin.Package.Provider.FromEnvironmentIn(pin.Root); path != "" || err != nil {
+		return path, err
+	}
+	upstream, err := pin.Upstream()
+	if err != nil {
+		return "", err
+	}
+	path, _ := upstream.Executable()
+	return path, nil
+}

@@ -1,0 +1,175 @@
+package cloudrun
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"runshim/normalize/fieldpath"
+	"runshim/normalize/merge"
+	"runshim/normalize/value"
+)
+
+// On v1, scaling and the record of a build are annotations.
+var (
+	scalingAnnotations = []string{
+		"autoscaling.knative.dev/minScale", "autoscaling.knative.dev/maxScale",
+		"run.googleapis.com/minScale", "run.googleapis.com/maxScale",
+		"run.googleapis.com/scalingMode", "run.googleapis.com/manualInstanceCount",
+	}
+	buildAnnotations = []string{
+		"run.googleapis.com/build-base-image", "run.googleapis.com/build-enable-automatic-updates",
+		"run.googleapis.com/build-environment-variables", "run.googleapis.com/build-function-target",
+		"run.googleapis.com/build-id", "run.googleapis.com/build-image-uri", "run.googleapis.com/build-name",
+		"run.googleapis.com/build-service-account", "run.googleapis.com/build-source-location",
+		"run.googleapis.com/build-worker-pool",
+	}
+)
+
+// Places returns what a field that is no attribute path stands for on the shape's type.
+func (s *Shape) Places(field merge.Field) []merge.Place {
+	var places []merge.Place
+	add := func(creates bool, paths ...value.Path) {
+		for _, at := range paths {
+			if at != nil {
+				places = append(places, merge.Place{At: fieldpath.Pattern(at), Creates: creates})
+			}
+		}
+	}
+	anyContainer := s.Containers().Entry("*")
+	switch word, name, _ := strings.Cut(string(field), "."); {
+	case field == All:
+		add(false, value.Path{})
+	case field == Image:
+		add(true, anyContainer.To("image"))
+	case field == Traffic:
+		add(false, s.Traffic)
+	case field == Scaling && s.Knative:
+		add(false, s.keyPaths(annotations, scalingAnnotations...)...)
+	case field == Scaling:
+		add(false, s.Scaling...)
+	case field == BuildConfig:
+		add(true, append(s.keyPaths(annotations, buildAnnotations...), value.To("build_config.0"))...)
+	case word == "image":
+		add(true, s.Containers().Entry(name).To("image"))
+	case word == "env":
+		add(true, anyContainer.To("env").Entry(name))
+	case word == "volume":
+		// A mount's key is its volume's name and its path.
+		add(true, s.Volumes().Entry(name), anyContainer.To("volume_mounts").Entry(name+":*"))
+	case word == "label" || word == "annotation":
+		add(true, s.keyPaths(word+"s", name)...)
+	}
+	return places
+}
+
+// keyPaths returns the paths of labels or annotations, on the resource and on its template.
+func (s *Shape) keyPaths(kind string, keys ...string) []value.Path {
+	var paths []value.Path
+	for _, block := range s.metadataBlocks() {
+		for _, key := range keys {
+			paths = append(paths, block.To(kind).Key(key))
+		}
+	}
+	return paths
+}
+
+// placesOf returns what fields stand for in this resource, as far as its pin has them.
+func (c Change) placesOf(fields []merge.Field) []merge.Place {
+	var bound []merge.Place
+	for _, field := range fields {
+		places := c.Shape.Places(field)
+		if words, _ := fieldpath.Parse(string(field)); IsPath(field) {
+			if pattern, ok := words.Resolve(c.Next.Type()); ok {
+				places = append(places, merge.Place{At: pattern})
+			}
+		}
+		for _, place := range places {
+			if c.Next.CanHave(value.Path(place.At)) {
+				for _, at := range place.At.Bind(c.Config, c.State) {
+					bound = append(bound, merge.Place{At: at, Creates: place.Creates})
+				}
+			}
+		}
+	}
+	return bound
+}
+
+// scopesOf returns the lists as they apply to this resource.
+func (c Change) scopesOf(lists []merge.List) merge.Scopes {
+	// Only its own path lists what is no setting, and a list that covered itself could never be changed.
+	unlisted := append(c.Shape.localPaths(), c.Shape.keyPaths(annotations, listAnnotations()...)...)
+	var scopes merge.Scopes
+	for _, list := range lists {
+		s := merge.Scope{Mode: list.Mode, Places: c.placesOf(list.Fields)}
+		for _, place := range c.placesOf(list.Except) {
+			s.Except = append(s.Except, place.At)
+		}
+		for _, at := range unlisted {
+			covers := func(place merge.Place) bool { return place.At.Covers(at) }
+			names := func(place merge.Place) bool { return IsLocal(value.Path(place.At)) && place.At.Meets(at) }
+			if slices.ContainsFunc(s.Places, covers) && !slices.ContainsFunc(s.Places, names) {
+				s.Except = append(s.Except, fieldpath.Pattern(at))
+			}
+		}
+		if s.Places = append(s.Places, c.placesWithImages(s.Places)...); len(s.Places) > 0 {
+			scopes = append(scopes, s)
+		}
+	}
+	return scopes
+}
+
+// fieldAt returns the field that a list would name a path by. Unless named is true it
+// holds no map key or variable's name, which may be secret.
+func (c Change) fieldAt(at value.Path, named bool) merge.Field {
+	name := func(text string) string {
+		if !named {
+			return "*"
+		}
+		return strings.Map(func(r rune) rune {
+			if separates(r) || r == ',' {
+				return '*'
+			}
+			return r
+		}, text)
+	}
+	var words fieldpath.Words
+	for i, step := range at {
+		switch list := at[:i].Attribute(); {
+		case step.Kind == value.Attr && layout[step.Name].Role == value.Sum:
+			return Traffic
+		case step.Kind == value.Attr:
+			words = append(words, fieldpath.Word{Text: step.Name})
+		case list == "env":
+			return merge.Field("env." + name(step.Name))
+		case list == "volumes" || list == "volume_mounts":
+			return merge.Field("volume." + name(strings.Split(step.Name, ":")[0]))
+		case list == labels || list == annotations:
+			return merge.Field(strings.TrimSuffix(list, "s") + "." + name(step.Name))
+		case step.Kind == value.Key && named:
+			words = append(words, fieldpath.Word{Text: name(step.Name), Bracketed: true, Quoted: true})
+		case step.Kind == value.Entry:
+			word, picks := c.containerWord(at[:i+1])
+			if _, isPosition := word.Position(); at.Last().Name == "image" && (!picks || !isPosition) {
+				return merge.Field(strings.TrimSuffix("image."+word.Text, "."))
+			}
+			if picks {
+				words = append(words, word)
+			}
+		}
+	}
+	return merge.Field(words.String())
+}
+
+// containerWord returns what tells a container from the others in a field, if there are others.
+func (c Change) containerWord(at value.Path) (fieldpath.Word, bool) {
+	list := c.Shape.ContainersOf(c.Next)
+	if list.Get(at.Last().Name) == nil {
+		list = c.Shape.ContainersOf(c.State)
+	}
+	if list.Len() < 2 {
+		return fieldpath.Word{}, false
+	}
+	return fieldpath.Word{Text: cmp.Or(value.NameInKey(at.Last().Name), strconv.Itoa(list.Position(at.Last().Name))), Bracketed: true}, true
+}

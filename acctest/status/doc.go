@@ -1,0 +1,2 @@
+// Package status tests `runshim status` with real CLIs and providers.
+package status

@@ -1,0 +1,3 @@
+// Package anytype tests ignore lists on resource types that are not Cloud Run's,
+// with real CLIs and providers.
+package anytype

@@ -21,6 +21,8 @@ type bench struct {
 	// runshim is built as users get it: Terraform hashes the installed package
 	// in every command, so its size counts.
 	runshim string
+	// maxPairs cuts each benchmark of plans short, unless it is 0.
+	maxPairs int
 }
 
 // A table is a heading, and benchmarks that each give rows for it.
@@ -37,19 +39,20 @@ type benchmark struct {
 func main() {
 	runshim := flag.String("runshim", "bin/runshim", "the `program` that make build has written")
 	only := flag.String("run", "", "run only the benchmarks whose names match this `regexp`")
+	maxPairs := flag.Uint("pairs", 0, "time at most this `number` of pairs of plans in each benchmark, for a quick look")
 	flag.Parse()
-	if err := run(*runshim, *only); err != nil {
+	if err := run(*runshim, *only, int(*maxPairs)); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
 
-func run(runshim, only string) error {
+func run(runshim, only string, maxPairs int) error {
 	wanted, err := regexp.Compile(only)
 	if err != nil {
 		return fmt.Errorf("-run: %w", err)
 	}
-	var b bench
+	b := bench{maxPairs: maxPairs}
 	if b.runshim, err = filepath.Abs(runshim); err != nil {
 		return err
 	}

@@ -11,8 +11,8 @@ import (
 
 // A planBenchmark times an empty plan in two like root modules, of which one has runshim installed.
 type planBenchmark struct {
-	name  string
-	fleet fleet
+	name string
+	load workload
 	// cold empties runshim's cache before each plan.
 	cold bool
 	// noSHA makes every Go program behave as on a processor without SHA instructions.
@@ -28,12 +28,14 @@ func planTable() table {
 		"|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n"}
 	one := fleet{services: 1, variables: 20}
 	for _, p := range []planBenchmark{
-		{name: "1 service", fleet: one, pairs: 31, goal: 0.68},
-		{name: "1 service, no SHA instructions", fleet: one, noSHA: true, pairs: 31, goal: 0.68},
-		{name: "1 service, first plan", fleet: one, cold: true, pairs: 5, goal: 1.25},
-		{name: "1 service, first plan, no SHA instructions", fleet: one, cold: true, noSHA: true, pairs: 5, goal: 1.25},
-		{name: "100 services, after a deploy", fleet: fleet{services: 100, variables: 20, deployed: true}, pairs: 7, goal: 1},
-		{name: "1 service of 500 variables, after a deploy", fleet: fleet{services: 1, variables: 500, deployed: true}, pairs: 7, goal: 1},
+		{name: "1 service", load: one, pairs: 31, goal: 0.68},
+		{name: "1 service, no SHA instructions", load: one, noSHA: true, pairs: 31, goal: 0.68},
+		{name: "1 service, first plan", load: one, cold: true, pairs: 5, goal: 1.25},
+		{name: "1 service, first plan, no SHA instructions", load: one, cold: true, noSHA: true, pairs: 5, goal: 1.25},
+		{name: "100 services, after a deploy", load: fleet{services: 100, variables: 20, deployed: true}, pairs: 7, goal: 1},
+		{name: "1 service of 500 variables, after a deploy", load: fleet{services: 1, variables: 500, deployed: true}, pairs: 7, goal: 1},
+		{name: "100 functions that no list names", load: functions{count: 100}, pairs: 7, goal: 1},
+		{name: "100 functions under a list, after a deploy", load: functions{count: 100, deployed: true}, pairs: 7, goal: 1.05},
 	} {
 		t.benchmarks = append(t.benchmarks, benchmark{p.name, p.run})
 	}
@@ -48,6 +50,12 @@ type side struct {
 }
 
 func (p planBenchmark) run(ctx context.Context, b bench) (string, error) {
+	if b.maxPairs > 0 {
+		p.pairs = min(p.pairs, b.maxPairs)
+	}
+	// What a workload starts ends with the benchmark.
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	var alone, through side
 	sides := []*side{&alone, &through}
 	for _, s := range sides {
@@ -56,7 +64,7 @@ func (p planBenchmark) run(ctx context.Context, b bench) (string, error) {
 			return "", err
 		}
 		defer s.Close()
-		if err := p.fleet.create(ctx, b, s.Workspace, s == &through); err != nil {
+		if err := b.create(ctx, p.load, s.Workspace, s == &through); err != nil {
 			return "", err
 		}
 		if p.noSHA {
@@ -93,86 +101,35 @@ func (p planBenchmark) plan(ctx context.Context, w *rig.Workspace, memory *peak)
 	return measure(ctx, w, memory, w.CLIPath, "plan", "-detailed-exitcode", "-no-color")
 }
 
-// A fleet is the services of one root module.
-type fleet struct {
-	services, variables int
-	// deployed is set if a pipeline has changed each service since the apply.
-	deployed bool
+// A workload is the resources of one root module.
+type workload interface {
+	// prepare writes the configuration. It returns what a pipeline does after the first apply.
+	prepare(ctx context.Context, w *rig.Workspace, withRunshim bool) (deploy func() error, err error)
 }
 
-// create applies the fleet, through runshim or with upstream alone.
-func (f fleet) create(ctx context.Context, b bench, w *rig.Workspace, withRunshim bool) error {
-	lifecycle := ""
+// create applies a workload, through runshim or with upstream alone, and lets its pipeline deploy.
+func (b bench) create(ctx context.Context, load workload, w *rig.Workspace, withRunshim bool) error {
+	deploy, err := load.prepare(ctx, w, withRunshim)
+	if err != nil {
+		return err
+	}
 	commands := [][]string{{w.CLIPath, "init"}}
 	if withRunshim {
 		commands = append(commands, []string{b.runshim, "install"}, []string{b.runshim, "check"})
-	}
-	switch {
-	case f.deployed && withRunshim:
-		if err := w.Write(".runshim.hcl", ignoreList); err != nil {
-			return err
-		}
-	case f.deployed:
-		lifecycle = ignoreChanges
-	}
-	if err := w.Write("main.tf", f.configuration(lifecycle)); err != nil {
-		return err
 	}
 	for _, command := range append(commands, []string{w.CLIPath, "apply", "-auto-approve", "-no-color", "-parallelism=100"}) {
 		if _, err := measure(ctx, w, nil, command[0], command[1:]...); err != nil {
 			return err
 		}
 	}
-	if !f.deployed {
-		return nil
+	return deploy()
+}
+
+// provider returns a provider block. Through runshim, it has a runshim block with these lists.
+func provider(withRunshim bool, lists string) string {
+	block := ""
+	if withRunshim {
+		block = "runshim {\n" + lists + "\n}"
 	}
-	for _, ref := range w.Emulator.Refs() {
-		err := w.Emulator.Deploy(emulator.GitHubAction, ref,
-			emulator.Change{Path: "image", JSON: `"us-docker.pkg.dev/demo/apps/app:2"`},
-			emulator.Change{Path: "env.RELEASE", JSON: `"2"`})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// The two ways to keep a deploy out of the plan.
-const (
-	ignoreList    = `ignore { fields = ["image", "env.RELEASE"] }`
-	ignoreChanges = `lifecycle {
-    ignore_changes = [
-      client, client_version, template[0].revision, template[0].labels,
-      template[0].containers[0].name, template[0].containers[0].image, template[0].containers[0].env,
-    ]
-  }`
-)
-
-func (f fleet) configuration(lifecycle string) string {
-	return fmt.Sprintf(`
-provider "google" {
-  project = %q
-}
-
-resource "google_cloud_run_v2_service" "app" {
-  count    = %d
-  name     = "app-${count.index}"
-  location = %q
-
-  template {
-    containers {
-      image = "us-docker.pkg.dev/demo/apps/app:1"
-
-      dynamic "env" {
-        for_each = range(%d)
-        content {
-          name  = "SETTING_${env.value}"
-          value = "value-${count.index}-${env.value}"
-        }
-      }
-    }
-  }
-  %s
-}
-`, emulator.Project, f.services, emulator.Location, f.variables, lifecycle)
+	return fmt.Sprintf("provider \"google\" {\nproject = %q\n%s\n}\n", emulator.Project, block)
 }

@@ -25,7 +25,7 @@ var recursiveCommands = []string{"install", "check", "uninstall"}
 func recursiveTable() table {
 	return table{
 		fmt.Sprintf("| Command | %d root modules | %d root modules | Growth | Goal | Growth of CPU time | Disk added to each |\n|---|--:|--:|--:|--:|--:|--:|\n", few, many),
-		[]benchmark{{"recursive", runRecursive}},
+		[]benchmark{{"recursive", runRecursive}, {"adopt", runAdopt}},
 	}
 }
 
@@ -37,12 +37,71 @@ func runRecursive(ctx context.Context, b bench) (string, error) {
 	}
 	rows := ""
 	for _, command := range recursiveCommands {
-		wallSmall, cpuSmall := medians(small[command].costs)
-		wall, cpu := medians(large[command].costs)
-		rows += fmt.Sprintf("| `%s --recursive` | %.2f s | %.2f s | **%.1f** | %d | %.1f | %.0f MB |\n",
-			command, wallSmall, wall, wall/wallSmall, many/few, cpu/cpuSmall, float64(large[command].added)/many/1e6)
+		rows += growthRow(command+" --recursive", small[command], large[command])
 	}
 	return rows, nil
+}
+
+func growthRow(command string, small, large commandCost) string {
+	wallSmall, cpuSmall := medians(small.costs)
+	wall, cpu := medians(large.costs)
+	return fmt.Sprintf("| `%s` | %.2f s | %.2f s | **%.1f** | %d | %.1f | %.0f MB |\n",
+		command, wallSmall, wall, wall/wallSmall, many/few, cpu/cpuSmall, float64(large.added)/many/1e6)
+}
+
+// add runs runshim once more.
+func (c commandCost) add(ctx context.Context, b bench, w *rig.Workspace, args ...string) (commandCost, error) {
+	before, errBefore := size(w.Dir)
+	took, errRun := measure(ctx, w, nil, b.runshim, args...)
+	after, errAfter := size(w.Dir)
+	return commandCost{append(c.costs, took), after - before}, errors.Join(errBefore, errRun, errAfter)
+}
+
+func runAdopt(ctx context.Context, b bench) (string, error) {
+	small, errSmall := timeAdoption(ctx, b, few)
+	large, errLarge := timeAdoption(ctx, b, many)
+	if err := errors.Join(errSmall, errLarge); err != nil {
+		return "", err
+	}
+	return growthRow("adopt -auto-approve", small, large), nil
+}
+
+const (
+	sharedModule = `variable "name" {}
+resource "google_cloud_run_v2_service" "this" {
+  name     = var.name
+  location = "us-central1"
+  template {
+    containers { image = "example.com/app:1" }
+  }
+  lifecycle { ignore_changes = [client, template[0].containers[0].image] }
+}
+`
+	callingRoot = `provider "google" {}
+module "app" {
+  source = "../app"
+  name   = "app-%d"
+}
+`
+)
+
+// timeAdoption starts from a fresh clone, whose root modules share one module.
+// Most of the time is init's, so it runs once.
+func timeAdoption(ctx context.Context, b bench, modules int) (commandCost, error) {
+	w, err := b.workspace(ctx)
+	if err != nil {
+		return commandCost{}, err
+	}
+	defer w.Close()
+	w.Setenv("PATH", filepath.Dir(w.CLIPath))
+	err = errors.Join(w.Write(".git/HEAD", ""), w.Write("app/main.tf", sharedModule))
+	for i := range modules {
+		err = errors.Join(err, w.Write(fmt.Sprint(i, "/main.tf"), fmt.Sprintf(callingRoot, i)))
+	}
+	if err != nil {
+		return commandCost{}, err
+	}
+	return commandCost{}.add(ctx, b, w, "adopt", "-auto-approve")
 }
 
 // A commandCost is what one command took in a repository.
@@ -66,13 +125,9 @@ func timeRepository(ctx context.Context, b bench, modules int) (map[string]comma
 			return nil, err
 		}
 		for _, command := range recursiveCommands {
-			before, errBefore := size(w.Dir)
-			took, errRun := measure(ctx, w, nil, b.runshim, command, "--recursive")
-			after, errAfter := size(w.Dir)
-			if err := errors.Join(errBefore, errRun, errAfter); err != nil {
+			if results[command], err = results[command].add(ctx, b, w, command, "--recursive"); err != nil {
 				return nil, err
 			}
-			results[command] = commandCost{append(results[command].costs, took), after - before}
 		}
 	}
 	return results, nil

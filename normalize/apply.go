@@ -15,12 +15,28 @@ type ApplyCall struct {
 	State, Config, Planned *value.Value
 	PlannedPrivate         []byte
 
+	// Direct is upstream's own way to Cloud Run. Conditional is the way for the update
+	// of a protected resource: its Write goes through only while the object is as its
+	// latest Read found it.
+	Direct, Conditional Remote
+}
+
+// A Remote reads and writes one object through upstream.
+type Remote struct {
 	// Read has upstream read the object that a state stands for. It returns null if
 	// there is none. Unless the reading is needed, it gives up after a short time.
 	Read func(state *value.Value, needed bool) (*value.Value, error)
-	// Write has upstream apply a change. It is called at most once. If it is not,
-	// the Outcome's Value and Private are the whole answer.
-	Write func(prior, planned *value.Value) WriteResult
+	// Write has upstream apply a change. It is called again only after a conflict. If it
+	// is not called, or ends in a conflict, the Outcome's Value and Private are the whole answer.
+	Write func(WriteRequest) WriteResult
+}
+
+// A WriteRequest is a change for upstream to apply.
+type WriteRequest struct {
+	Prior, Planned *value.Value
+	// Origins holds, for each container that is sent, its position in the object that
+	// was last read, or value.Unpaired if it is new.
+	Origins []int
 }
 
 // A WriteResult is upstream's answer to a write.
@@ -29,6 +45,8 @@ type WriteResult struct {
 	State   *value.Value
 	Private []byte
 	Failed  bool
+	// Conflict says that the object had changed since it was read, and nothing was written.
+	Conflict bool
 }
 
 // An update is an apply on its way to upstream. Its run's Next is what is sent.
@@ -64,7 +82,7 @@ func (r Resource) OnApply(call ApplyCall) Outcome {
 		if out.Stop != nil {
 			return unwritten(call.State, carried.Record, out.Stop)
 		}
-		call.Write(call.State, call.Planned)
+		call.Direct.Write(WriteRequest{Prior: call.State, Planned: call.Planned})
 		return out
 	case u.objection != nil:
 		return unwritten(call.State, carried.Record, &about(title, u.objection.Notice)[0])
@@ -79,7 +97,7 @@ func (r Resource) OnApply(call ApplyCall) Outcome {
 	if len(u.Hits) > 0 {
 		planned = u.Next
 	}
-	result := call.Write(prior, planned)
+	result := call.Direct.Write(WriteRequest{Prior: prior, Planned: planned})
 	out, err := recovering(func() (Outcome, error) { return r.finish(call, u, result), nil })
 	out.Doubt, out.Warnings = err, about(title, out.Warnings...)
 	return out
@@ -106,7 +124,7 @@ func (r Resource) prepare(call ApplyCall, change cloudrun.Change, carried privat
 
 // readLive returns the object in the order and spelling of like.
 func (r Resource) readLive(call ApplyCall, state, like *value.Value, needed bool) (*value.Value, error) {
-	object, err := call.Read(state, needed)
+	object, err := call.Direct.Read(state, needed)
 	switch {
 	case err != nil:
 		return nil, err

@@ -73,15 +73,14 @@ func TestApply(t *testing.T) {
 			plan := r.OnPlan(PlanCall{State: state, Config: config, Planned: planned})
 			planned = s.decoded(cmp.Or(plan.Value, planned))
 			var sent *value.Value
-			out := r.OnApply(ApplyCall{
-				State: state, Config: config, Planned: planned, PlannedPrivate: plan.Private,
+			out := r.applyThrough(Remote{
 				Read: func(*value.Value, bool) (*value.Value, error) { return read(cmp.Or(c.live, c.state)), nil },
-				Write: func(prior, next *value.Value) WriteResult {
-					wantValue(t, prior, read(cmp.Or(c.wantPrior, c.live, c.state)))
-					sent = s.decoded(next)
+				Write: func(sending WriteRequest) WriteResult {
+					wantValue(t, sending.Prior, read(cmp.Or(c.wantPrior, c.live, c.state)))
+					sent = s.decoded(sending.Planned)
 					return WriteResult{State: sent}
 				},
-			})
+			}, ApplyCall{State: state, Config: config, Planned: planned, PlannedPrivate: plan.Private})
 			wantValue(t, sent, read(c.want))
 			// If the server stores what is sent, Terraform gets what it planned.
 			wantValue(t, cmp.Or(out.Value, sent), planned.With(s.shape.Version, sent.At(s.shape.Version)))
@@ -94,14 +93,13 @@ func TestApplyKeepsTheServersAnswers(t *testing.T) {
 	const volumes = `, template = { volumes = [{ name = "cloudsql" }, { name = "a" }] }`
 	r, state, config := s.resourceWith("label.a"), s.value(t, `launch_stage = "GA", effective_labels = { a = "1" }`), s.value(t, `launch_stage = "BETA"`+volumes)
 	planned := s.value(t, `uri = unknown, launch_stage = "GA", effective_labels = { a = "1" }`+volumes)
-	out := r.OnApply(ApplyCall{
-		State: state, Config: config, Planned: planned, PlannedPrivate: r.OnPlan(PlanCall{State: state, Config: config, Planned: planned}).Private,
+	out := r.applyThrough(Remote{
 		Read: func(*value.Value, bool) (*value.Value, error) {
 			return s.value(t, `effective_labels = { a = "2" }`), nil
 		},
-		Write: func(_, _ *value.Value) WriteResult {
+		Write: func(WriteRequest) WriteResult {
 			return WriteResult{State: s.value(t, `uri = "u", launch_stage = "BETA", effective_labels = { a = "2", s = "1" }, template = { volumes = [{ name = "a" }, { name = "cloudsql" }] }`)}
 		},
-	})
+	}, ApplyCall{State: state, Config: config, Planned: planned, PlannedPrivate: r.OnPlan(PlanCall{State: state, Config: config, Planned: planned}).Private})
 	wantValue(t, out.Value, s.value(t, `uri = "u", launch_stage = "GA", effective_labels = { a = "1", s = "1" }`+volumes))
 }

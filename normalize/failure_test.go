@@ -22,14 +22,13 @@ func TestAPanicInARule(t *testing.T) {
 		allRules = sound
 		private := r.OnPlan(PlanCall{State: state, Config: config, Planned: config}).Private
 		allRules = faulty
-		applied := r.OnApply(ApplyCall{
-			State: state, Config: config, Planned: config, PlannedPrivate: private,
+		applied := r.applyThrough(Remote{
 			Read: func(*value.Value, bool) (*value.Value, error) { return state, nil },
-			Write: func(prior, planned *value.Value) WriteResult {
-				wrote = prior == state && planned == config
-				return WriteResult{State: planned}
+			Write: func(sending WriteRequest) WriteResult {
+				wrote = sending.Prior == state && sending.Planned == config
+				return WriteResult{State: sending.Planned}
 			},
-		})
+		}, ApplyCall{State: state, Config: config, Planned: config, PlannedPrivate: private})
 		if wrote != (hint == "") || !wrote && applied.Value != state {
 			t.Errorf("with the lists %q, upstream was told to apply as planned: %v", lists, wrote)
 		}

@@ -235,11 +235,10 @@ func must[T any](v T, err error) T {
 // recordOf returns the private data after Terraform has created a resource from a
 // configuration, and the server has stored it as the given object of generation 1.
 func (r Resource) recordOf(config, planned, stored *value.Value) []byte {
-	return r.OnApply(ApplyCall{
-		Config: config, Planned: planned,
+	return r.applyThrough(Remote{
 		Read:  func(*value.Value, bool) (*value.Value, error) { return stored, nil },
-		Write: func(_, _ *value.Value) WriteResult { return WriteResult{State: stored} },
-	}).Private
+		Write: func(WriteRequest) WriteResult { return WriteResult{State: stored} },
+	}, ApplyCall{Config: config, Planned: planned}).Private
 }
 
 // lines writes each list entry, and each leaf that is not null as "path = value".
@@ -287,4 +286,10 @@ func env(variables string) string {
 		blocks = append(blocks, fmt.Sprintf("{ name = %q, value = %q }", name, value))
 	}
 	return "env = [" + strings.Join(blocks, ", ") + "]"
+}
+
+// applyThrough is OnApply with one remote for both ways to the server.
+func (r Resource) applyThrough(remote Remote, call ApplyCall) Outcome {
+	call.Direct, call.Conditional = remote, remote
+	return r.OnApply(call)
 }

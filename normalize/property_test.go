@@ -257,14 +257,13 @@ func TestApplySendsThePlanAndReturnsIt(t *testing.T) {
 			return
 		}
 		var sent *value.Value
-		out := s.OnApply(ApplyCall{
-			State: s.read, Config: s.config, Planned: plan, PlannedPrivate: planned.Private,
+		out := s.applyThrough(Remote{
 			Read: func(*value.Value, bool) (*value.Value, error) { return cmp.Or(sent, s.live), nil },
-			Write: func(_, next *value.Value) WriteResult {
-				sent = s.decoded(next)
+			Write: func(sending WriteRequest) WriteResult {
+				sent = s.decoded(sending.Planned)
 				return WriteResult{State: sent}
 			},
-		})
+		}, ApplyCall{State: s.read, Config: s.config, Planned: plan, PlannedPrivate: planned.Private})
 		returned := s.valueOf(t, out, sent)
 		if problem := incompatibility("", plan, returned.With(s.shape.Version, plan.At(s.shape.Version))); problem != "" {
 			t.Fatalf("the new state does not fit the plan: %s", problem)

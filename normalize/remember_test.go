@@ -75,12 +75,14 @@ func TestAnotherWriterDuringTheApplyIsNotLearned(t *testing.T) {
 		p := s.plan(s.with(image2))
 		if when == "read-back" {
 			var written WriteResult
-			out := s.OnApply(ApplyCall{State: p.state, Config: p.config, Planned: p.planned, PlannedPrivate: p.Private, Read: s.read,
-				Write: func(prior, planned *value.Value) WriteResult {
-					written = s.write(prior, planned)
+			out := s.applyThrough(Remote{
+				Read: s.read,
+				Write: func(sending WriteRequest) WriteResult {
+					written = s.write(sending.Prior, sending.Planned)
 					other()
 					return written
-				}})
+				},
+			}, ApplyCall{State: p.state, Config: p.config, Planned: p.planned, PlannedPrivate: p.Private})
 			s.take(out, written.State, nil)
 		} else {
 			s.afterWrite = other
@@ -96,11 +98,13 @@ func TestAWriteThatMayNotHaveHappenedTeachesNothing(t *testing.T) {
 	// Upstream changes this attribute in state alone, so the one new generation is a deploy's.
 	config := s.value(t, `deletion_protection = true, `+framed(inContainer, image1))
 	p := s.plan(config)
-	out := s.OnApply(ApplyCall{State: p.state, Config: p.config, Planned: p.planned, PlannedPrivate: p.Private, Read: s.read,
-		Write: func(_, _ *value.Value) WriteResult {
+	out := s.applyThrough(Remote{
+		Read: s.read,
+		Write: func(WriteRequest) WriteResult {
 			s.deploy("working_dir", "/theirs")
 			return WriteResult{State: s.object}
-		}})
+		},
+	}, ApplyCall{State: p.state, Config: p.config, Planned: p.planned, PlannedPrivate: p.Private})
 	s.take(out, s.object, nil)
 	if got := s.plan(config).changes(); !slices.Contains(got, ".template.0.containers.0.working_dir") {
 		t.Errorf("the plan changes %q", got)

@@ -23,6 +23,9 @@ var allRules = Rules()
 // Rules returns every rule, in the order in which they run.
 func Rules() []Rule { return cloudrun.Rules() }
 
+// Proxy is the name by which disable switches the proxy for writes off.
+const Proxy = "proxy"
+
 // Types returns the resource types that the rules apply to, sorted.
 func Types() []string { return cloudrun.Types() }
 

@@ -150,12 +150,13 @@ func (w *world) applySaved(p savedPlan) Outcome {
 		return Outcome{}
 	}
 	var written WriteResult
-	out := w.OnApply(ApplyCall{State: p.state, Config: p.config, Planned: p.planned, PlannedPrivate: p.Private, Read: w.read,
-		Write: func(prior, planned *value.Value) WriteResult {
-			written = w.write(prior, planned)
+	out := w.applyThrough(Remote{
+		Read: w.read,
+		Write: func(sending WriteRequest) WriteResult {
+			written = w.write(sending.Prior, sending.Planned)
 			return written
 		},
-	})
+	}, ApplyCall{State: p.state, Config: p.config, Planned: p.planned, PlannedPrivate: p.Private})
 	w.take(out, written.State, nil)
 	return out
 }

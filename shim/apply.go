@@ -31,8 +31,10 @@ func (s *server) apply(ctx context.Context, request frame) (frame, error) {
 		if values, err := c.codec.decode(valueField{c.request, "prior_state"}, valueField{c.request, "config"}, planned); err == nil {
 			a.ApplyCall = normalize.ApplyCall{
 				State: values[0], Config: values[1], Planned: values[2], PlannedPrivate: c.request.bytes("planned_private"),
-				Read:  func(state *value.Value, needed bool) (*value.Value, error) { return a.read(ctx, state, needed) },
-				Write: func(prior, planned *value.Value) normalize.WriteResult { return a.write(ctx, prior, planned) },
+				Direct: normalize.Remote{
+					Read:  func(state *value.Value, needed bool) (*value.Value, error) { return a.read(ctx, state, needed) },
+					Write: func(w normalize.WriteRequest) normalize.WriteResult { return a.write(ctx, w.Prior, w.Planned) },
+				},
 			}
 			out = c.rules.OnApply(a.ApplyCall)
 		} else if out = c.unreadable(err); out.Stop == nil {

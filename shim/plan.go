@@ -6,11 +6,11 @@ import (
 	"runshim/normalize"
 )
 
-// plan lets no error of runshim's stop a destruction. Terraform begins one with an
-// ordinary plan, of which it keeps only the refreshed state.
+// plan lets no error of runshim's stop a command that will not apply the plan. A
+// destruction, for one, begins with an ordinary plan, and keeps only its refreshed state.
 func (s *server) plan(ctx context.Context, request frame) (frame, error) {
 	encoded, err := s.planByType(ctx, request)
-	if err == nil && hasError(planChange, encoded) && destroying() {
+	if err == nil && hasError(planChange, encoded) && !mayApplyPlan() {
 		return s.invoke(ctx, planChange, request)
 	}
 	return encoded, err

@@ -27,7 +27,7 @@ func (s *server) otherTypes(ctx context.Context, loaded settings.Settings, defau
 	schemas, err := typesInSchema(reply, loaded.OtherTypes())
 	types := map[string]*ignorechanges.Type{}
 	for name, ty := range schemas {
-		types[name] = ignorechanges.New(name, ignorechanges.Schema{Type: ty.schema, Attributes: ty.attributes}, loaded.Blocks, defaultLabels)
+		types[name] = ignorechanges.New(name, ignorechanges.Schema{Type: ty.schema, Attributes: ty.attributes}, loaded.Lists, defaultLabels)
 	}
 	return types, err
 }

@@ -38,7 +38,7 @@ func blockValue(t *testing.T, text string) cty.Value {
 
 func describe(s Settings) string {
 	var lists []string
-	for _, list := range s.Blocks {
+	for _, list := range s.Lists {
 		lists = append(lists, fmt.Sprintf("%d %s %v %v", list.Line, list.Mode, list.Fields, list.Names))
 	}
 	return strings.Join(lists, "; ")

@@ -90,7 +90,7 @@ func TestNoListIsLostInSilence(t *testing.T) {
 func TestInheritAddsListsAndDisabledRules(t *testing.T) {
 	dir := tree(t, map[string]string{".git": "", FileName: sample, "a/" + FileName: "inherit = true\nallow { fields = [\"env.*\"] }"})
 	s, err := Load(filepath.Join(dir, "a"))
-	if err != nil || len(s.Blocks) != 3 || len(s.Disabled) != 1 || s.Blocks[0].File != s.Files[0] || s.Blocks[2].File != s.Files[1] {
+	if err != nil || len(s.Lists) != 3 || len(s.Disabled) != 1 || s.Lists[0].File != s.Files[0] || s.Lists[2].File != s.Files[1] {
 		t.Errorf("got %+v, %v", s, err)
 	}
 }

@@ -17,8 +17,8 @@ import (
 // Settings are the lists and the rules switched off for a root module.
 type Settings struct {
 	// Files holds the paths of the files that were read, the nearest first.
-	Files  []string
-	Blocks []merge.List
+	Files []string
+	Lists []merge.List
 	// Disabled holds rule names, with "all" spelt out.
 	Disabled []string
 	// Warnings tell of lists that were probably meant to count, and do not.
@@ -55,7 +55,7 @@ func Load(dir string) (Settings, error) {
 
 // with returns the settings and a source's together, and alters neither.
 func (s Settings) with(src source) Settings {
-	s.Blocks = slices.Concat(s.Blocks, src.lists)
+	s.Lists = slices.Concat(s.Lists, src.lists)
 	s.Disabled = slices.Concat(s.Disabled, src.disabled)
 	s.Warnings = slices.Concat(s.Warnings, src.warnings)
 	s.pending = slices.Concat(s.pending, src.pending)

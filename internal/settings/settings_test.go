@@ -161,7 +161,7 @@ func FuzzParse(f *testing.F) {
 // fieldsOf adds up the lists that select a resource.
 func fieldsOf(s Settings, resourceType, name string) []merge.Field {
 	var list []merge.Field
-	for _, block := range s.Blocks {
+	for _, block := range s.Lists {
 		if block.Selects(resourceType, name, nil) {
 			list = append(list, block.Fields...)
 		}

@@ -50,7 +50,7 @@ func Lists(repo locate.Repository, survey guard.Survey) ([]List, settings.Settin
 	loaded, err := settings.Load(repo.Dir)
 	faults := []error{err}
 	var lists, ofFiles []List
-	for _, b := range loaded.Blocks {
+	for _, b := range loaded.Lists {
 		ofFiles = append(ofFiles, List{
 			Kind: b.Mode.String(), Form: inSettingsFile, File: Relative(repo, b.File), Line: b.Line,
 			Fields: entries(b.Fields), Except: entries(b.Except), Names: b.Names, Types: b.Types, Labels: b.Labels,

@@ -27,7 +27,7 @@ type existingList struct {
 // existingSettings returns the lists that may count for the resource, from the
 // settings files, its provider's block and its annotations, and the disabled rules.
 func (r *resource) existingSettings() (lists []existingList, disabled []string) {
-	for _, list := range r.root.settings.Blocks {
+	for _, list := range r.root.settings.Lists {
 		lists = append(lists, existingList{List: list})
 	}
 	disabled = r.root.settings.Disabled

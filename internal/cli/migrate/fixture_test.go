@@ -102,7 +102,7 @@ func listsOf(t *testing.T, dir string) string {
 	if len(loaded.Warnings) > 0 {
 		t.Errorf("a plan in %s warns: %s", dir, loaded.Warnings)
 	}
-	return summary(loaded.Blocks)
+	return summary(loaded.Lists)
 }
 
 func summary(lists []merge.List) string {

@@ -40,11 +40,11 @@ func TestEveryPathOfAPinBecomesAListThatThePinAccepts(t *testing.T) {
 				left := migrate(t, ".")
 				loaded, err := settings.Load(".")
 				rt.Must(t, err)
-				if len(loaded.Blocks) != 1 || strings.Contains(left, "cannot name") {
-					t.Fatalf("%d lists, and this stayed:\n%s", len(loaded.Blocks), left)
+				if len(loaded.Lists) != 1 || strings.Contains(left, "cannot name") {
+					t.Fatalf("%d lists, and this stayed:\n%s", len(loaded.Lists), left)
 				}
-				for i := range loaded.Blocks[0].Fields {
-					if err := cloudrun.ValidateFields(loaded.Blocks[0].Fields[i:i+1], map[string]cty.Type{name: ty}); err != nil {
+				for i := range loaded.Lists[0].Fields {
+					if err := cloudrun.ValidateFields(loaded.Lists[0].Fields[i:i+1], map[string]cty.Type{name: ty}); err != nil {
 						t.Error(err)
 					}
 				}

@@ -31,7 +31,7 @@ func wantBlocks(t *testing.T, want map[string]string, dirs ...string) {
 			if block, ok := provider.Runshim(); ok {
 				loaded, err := settings.Settings{}.WithWrittenBlock(block.Block)
 				rt.Must(t, err)
-				got[dir+" "+provider.String()] = summary(loaded.Blocks)
+				got[dir+" "+provider.String()] = summary(loaded.Lists)
 			}
 		}
 	}

@@ -91,7 +91,7 @@ func read(dir, moduleDir string) (*Root, error) {
 
 func (root *Root) addOthers() {
 	var types []string
-	for _, list := range root.settings.Blocks {
+	for _, list := range root.settings.Lists {
 		types = append(types, list.Types...)
 	}
 	for _, module := range root.tree.All() {

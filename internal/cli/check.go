@@ -129,6 +129,7 @@ func (r *checkReport) addSettings(ctx context.Context, repo locate.Repository, s
 		r.SettingsFiles = append(r.SettingsFiles, inspect.Relative(repo, path))
 	}
 	r.Disabled, r.allDisabled = loaded.Disabled, loaded.AllDisabled()
+	r.TrustedImages = loaded.TrustedImages
 	if r.allDisabled {
 		r.Warnings = append(r.Warnings, "every rule is disabled, so plans are as with upstream alone and no ignore list is honoured.")
 	}

@@ -16,7 +16,9 @@ type checkReport struct {
 	SettingsFiles []string       `json:"settings_files"`
 	Lists         []inspect.List `json:"lists"`
 	Disabled      []string       `json:"disabled_rules"`
-	Warnings      []string       `json:"warnings"`
+	// TrustedImages holds the constant patterns. It is nil where nothing sets trusted_images.
+	TrustedImages []string `json:"trusted_images"`
+	Warnings      []string `json:"warnings"`
 
 	upstreams    []string // the binary of each of Providers
 	settingsRead bool
@@ -56,6 +58,9 @@ func (r checkReport) Print(stdout, stderr io.Writer) {
 	}
 	if len(r.Disabled) > 0 && !r.allDisabled {
 		fmt.Fprintln(&text, "Disabled rules:", strings.Join(r.Disabled, ", "))
+	}
+	if r.TrustedImages != nil {
+		fmt.Fprintln(&text, "Trusted images:", strings.Join(append([]string{"the configured ones"}, r.TrustedImages...), ", "))
 	}
 	if r.Guard != nil && len(r.Guard.Configurations) > 0 {
 		fmt.Fprintln(&text, "Guarded:", strings.Join(r.Guard.Configurations, ", "))

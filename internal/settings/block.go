@@ -12,7 +12,13 @@ import (
 // BlockName is the name of runshim's block in a provider's configuration.
 const BlockName = "runshim"
 
-const disableArgument = "disable"
+// The arguments that stand beside the lists.
+const (
+	disableArgument = "disable"
+	trustedArgument = "trusted_images"
+)
+
+var options = []string{disableArgument, trustedArgument}
 
 // BlockType returns the block's type. A list of objects stands for nested blocks,
 // and an argument is required unless the type makes it optional.
@@ -22,11 +28,14 @@ func BlockType() cty.Type {
 		list[name] = argumentType(name)
 	}
 	optional := slices.DeleteFunc(slices.Clone(listArguments), func(name string) bool { return name == fieldsArgument })
-	block := map[string]cty.Type{disableArgument: argumentType(disableArgument)}
+	block := map[string]cty.Type{}
+	for _, name := range options {
+		block[name] = argumentType(name)
+	}
 	for _, mode := range merge.Modes() {
 		block[mode.String()] = cty.List(cty.ObjectWithOptionalAttrs(list, optional))
 	}
-	return cty.ObjectWithOptionalAttrs(block, []string{disableArgument})
+	return cty.ObjectWithOptionalAttrs(block, options)
 }
 
 func argumentType(name string) cty.Type {
@@ -46,6 +55,7 @@ var descriptions = map[string]string{
 	"ignore":        "Others own these fields once the resource exists.",
 	"enforce":       "The configuration wins, whatever other lists say.",
 	disableArgument: "Rules to switch off, as `runshim rules` names them.",
+	trustedArgument: "Patterns for the images that others may deploy. Each matches a whole image, with * for any run of characters.",
 	fieldsArgument:  `Fields such as "image" and "env.RELEASE_*", attribute paths, or "*".`,
 	exceptArgument:  "Fields that this list leaves out.",
 	namesArgument:   "Selects resources by name, with * for any run of characters. An empty list selects none.",
@@ -94,11 +104,10 @@ func requireKnown(block cty.Value) error {
 func (s Settings) withValue(block cty.Value) (Settings, error) {
 	var src source
 	root := cty.GetAttrPath(BlockName)
-	disable, err := argumentOf(block.GetAttr(disableArgument), place{path: root.GetAttr(disableArgument)})
-	if err == nil {
-		src.disabled, err = parseDisable(disable)
+	var faults []error
+	for _, name := range options {
+		faults = append(faults, src.addOptionValue(name, block.GetAttr(name), place{path: root.GetAttr(name)}))
 	}
-	faults := []error{err}
 	for _, mode := range merge.Modes() {
 		lists := block.GetAttr(mode.String())
 		if !lists.IsKnown() || lists.IsNull() {
@@ -114,6 +123,17 @@ func (s Settings) withValue(block cty.Value) (Settings, error) {
 		}
 	}
 	return s.with(src), errors.Join(faults...)
+}
+
+func (s *source) addOptionValue(name string, v cty.Value, where place) error {
+	if v.IsNull() {
+		return nil
+	}
+	arg, err := argumentOf(v, where)
+	if err != nil {
+		return err
+	}
+	return s.addOption(name, arg)
 }
 
 // addValues checks one list of a provider block, and adds it if it is wholly known
@@ -147,8 +167,10 @@ func argumentOf(v cty.Value, where place) (argument, error) {
 	if !v.IsKnown() || v.IsNull() {
 		return arg, nil
 	}
+	number := 0
 	for key, element := range v.Elements() {
-		e := entry{place: where}
+		number++
+		e := entry{place: where, number: number}
 		switch {
 		case !element.IsKnown():
 			continue

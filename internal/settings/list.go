@@ -39,12 +39,16 @@ type argument struct {
 type entry struct {
 	key, text string
 	place     place
+	// number counts the argument's entries from 1.
+	number int
 }
 
 // A source is what one file or one provider block says.
 type source struct {
 	lists    []merge.List
 	disabled []string
+	// trusted is nil unless the source sets trusted_images.
+	trusted  []string
 	warnings []string
 	// pending holds the lists that only upstream's schema can prove right.
 	pending []pendingList
@@ -100,10 +104,6 @@ func parseEach[E ~string](arg argument, parse func(entry) ([]E, error)) ([]E, er
 		all = append(all, items...)
 	}
 	return all, nil
-}
-
-func parseDisable(arg argument) ([]string, error) {
-	return parseEach(arg, func(e entry) ([]string, error) { return rulesNamed(e.text) })
 }
 
 // parseFields reads an entry of fields or except. Only Cloud Run has words for its fields.

@@ -37,6 +37,14 @@ func listHeaders() []hcl.BlockHeaderSchema {
 	return headers
 }
 
+func optionSchemas() []hcl.AttributeSchema {
+	var schemas []hcl.AttributeSchema
+	for _, name := range options {
+		schemas = append(schemas, hcl.AttributeSchema{Name: name})
+	}
+	return schemas
+}
+
 func listSchema() *hcl.BodySchema {
 	schema := &hcl.BodySchema{}
 	for _, name := range listArguments {
@@ -59,7 +67,7 @@ func parse(path string, text []byte) (file, error) {
 		return file{}, fromDiagnostics(diags[:1])
 	}
 	content, diags := syntax.Body.Content(&hcl.BodySchema{
-		Attributes: []hcl.AttributeSchema{{Name: disableArgument}, {Name: "inherit"}},
+		Attributes: append(optionSchemas(), hcl.AttributeSchema{Name: "inherit"}),
 		Blocks:     listHeaders(),
 	})
 	if diags.HasErrors() {
@@ -73,11 +81,17 @@ func parse(path string, text []byte) (file, error) {
 	}
 	var inheritErr error
 	f.inherit, inheritErr = parseInherit(content.Attributes["inherit"])
-	disable, disableErr := parseStrings(content.Attributes[disableArgument])
-	if disableErr == nil {
-		f.disabled, disableErr = parseDisable(disable)
+	faults := []error{inheritErr}
+	for _, name := range options {
+		if attr, set := content.Attributes[name]; set {
+			arg, err := parseStrings(attr)
+			if err == nil {
+				err = f.addOption(name, arg)
+			}
+			faults = append(faults, err)
+		}
 	}
-	return f, errors.Join(inheritErr, disableErr)
+	return f, errors.Join(faults...)
 }
 
 func parseInherit(attr *hcl.Attribute) (inheritance, error) {
@@ -124,18 +138,15 @@ func (f *file) addList(syntax *hcl.Block) error {
 	return err
 }
 
-// parseStrings reads a list of strings. A nil attribute is an empty one.
+// parseStrings reads a list of strings.
 func parseStrings(attr *hcl.Attribute) (argument, error) {
-	if attr == nil {
-		return argument{}, nil
-	}
 	arg := argument{place: lineOf(attr.Range)}
 	exprs, diags := hcl.ExprList(attr.Expr)
 	if diags.HasErrors() {
 		return arg, at(arg.place, fmt.Errorf(`%s must be a list of quoted strings: write %[1]s = ["..."]`, attr.Name))
 	}
-	for _, expr := range exprs {
-		e := entry{place: lineOf(expr.Range())}
+	for i, expr := range exprs {
+		e := entry{place: lineOf(expr.Range()), number: i + 1}
 		if gohcl.DecodeExpression(expr, nil, &e.text).HasErrors() {
 			return arg, at(e.place, fmt.Errorf("each entry of %s must be plain text in double quotes", attr.Name))
 		}

@@ -21,6 +21,9 @@ type Settings struct {
 	Lists []merge.List
 	// Disabled holds rule names, with "all" spelt out.
 	Disabled []string
+	// TrustedImages holds the patterns of the images that others may deploy. It is nil
+	// where nothing sets trusted_images. An empty list trusts only the configured image.
+	TrustedImages []string
 	// Warnings tell of lists that were probably meant to count, and do not.
 	Warnings []string
 	// HasBlock says that the provider's configuration has a runshim block.
@@ -57,6 +60,9 @@ func Load(dir string) (Settings, error) {
 func (s Settings) with(src source) Settings {
 	s.Lists = slices.Concat(s.Lists, src.lists)
 	s.Disabled = slices.Concat(s.Disabled, src.disabled)
+	if src.trusted != nil {
+		s.TrustedImages = append(append([]string{}, s.TrustedImages...), src.trusted...)
+	}
 	s.Warnings = slices.Concat(s.Warnings, src.warnings)
 	s.pending = slices.Concat(s.pending, src.pending)
 	return s

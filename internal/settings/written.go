@@ -21,7 +21,7 @@ func (s Settings) WithWrittenBlock(block *hcl.Block) (Settings, error) {
 		return s, nil
 	}
 	schema := &hcl.BodySchema{
-		Attributes: []hcl.AttributeSchema{{Name: disableArgument}},
+		Attributes: optionSchemas(),
 		Blocks:     append(listHeaders(), hcl.BlockHeaderSchema{Type: "dynamic", LabelNames: []string{"type"}}),
 	}
 	content, diags := block.Body.Content(schema)
@@ -29,7 +29,10 @@ func (s Settings) WithWrittenBlock(block *hcl.Block) (Settings, error) {
 		return s, fromDiagnostics(diags)
 	}
 	var src source
-	faults := []error{src.addWrittenDisable(content.Attributes[disableArgument])}
+	var faults []error
+	for _, name := range options {
+		faults = append(faults, src.addWrittenOption(content.Attributes[name]))
+	}
 	for _, list := range content.Blocks {
 		if list.Type == "dynamic" {
 			faults = append(faults, src.checkDynamic(list))
@@ -40,7 +43,7 @@ func (s Settings) WithWrittenBlock(block *hcl.Block) (Settings, error) {
 	return s.with(src), errors.Join(faults...)
 }
 
-func (s *source) addWrittenDisable(attr *hcl.Attribute) error {
+func (s *source) addWrittenOption(attr *hcl.Attribute) error {
 	if attr == nil {
 		return nil
 	}
@@ -48,11 +51,7 @@ func (s *source) addWrittenDisable(attr *hcl.Attribute) error {
 	if err != nil {
 		return err
 	}
-	disable, err := argumentOf(value, lineOf(attr.Range))
-	if err == nil {
-		s.disabled, err = parseDisable(disable)
-	}
-	return err
+	return s.addOptionValue(attr.Name, value, lineOf(attr.Range))
 }
 
 func (s *source) addWritten(kind string, list *hcl.Block) error {

@@ -54,6 +54,7 @@ func TestWithBlock(t *testing.T) {
 		`{}`: ofFile,
 		`{ enforce = [{ fields = ["image"], names = ["api"] }], share = [{ fields = ["image"], except = [] }] }`: ofFile + "; 0 share [image] []; 0 enforce [image] [api]",
 		`{ enforce = [{ fields = ["image"], names = [] }] }`:                                                     ofFile,
+		`{ enforce = [{ fields = ["image"], labels = { env = "dev" } }] }`:                                       ofFile + "; 0 enforce [image] []",
 		`{ ignore = [{ fields = [] }] }`:                                                                         ofFile,
 		`{ ignore = [{ fields = ["paused"], types = [] }] }`:                                                     ofFile,
 		`{ ignore = [{ fields = ["*"], labels = {} }] }`:                                                         ofFile,
@@ -77,19 +78,22 @@ func TestMistakesInABlock(t *testing.T) {
 		text         string
 		whenValidate bool
 	}{
-		`{ share = [{ fields = ["imgae"] }] }`:                            {`runshim.share[0].fields: unknown field "imgae". Did you mean "image"?`, true},
-		`{ share = [{ fields = ["imgae"], names = [] }] }`:                {`Did you mean "image"?`, true},
-		`{ share = [{ fields = null }] }`:                                 {`runshim.share[0].fields: fields is null`, true},
-		`{ share = [{ fields = ["image"], names = [null] }] }`:            {`runshim.share[0].names: an entry is null`, true},
-		`{ share = [{ fields = ["image"], names = [""] }] }`:              {`"" cannot match a name`, true},
-		`{ share = [{ fields = ["*"], types = ["google_sql_user"] }] }`:   {`runshim.share[0].types: share takes only Cloud Run's`, true},
-		`{ disable = ["quantity"] }`:                                      {`runshim.disable: unknown rule "quantity"`, true},
-		`{ share = [{ fields = unknown }] }`:                              {"runshim.share[0].fields" + unknown, false},
-		`{ share = [{ fields = ["image"], names = ["a", unknown] }] }`:    {"runshim.share[0].names" + unknown, false},
-		`{ allow = [{ fields = ["*"], labels = { secret = unknown } }] }`: {"runshim.allow[0].labels" + unknown, false},
-		`{ ignore = [{ fields = ["zone"], types = unknown }] }`:           {"runshim.ignore[0].types" + unknown, false},
-		`{ enforce = unknown }`:                                           {"runshim.enforce" + unknown, false},
-		`{ disable = unknown }`:                                           {"runshim.disable" + unknown, false},
+		`{ share = [{ fields = ["imgae"] }] }`:                                                       {`runshim.share[0].fields: unknown field "imgae". Did you mean "image"?`, true},
+		`{ share = [{ fields = ["imgae"], names = [] }] }`:                                           {`Did you mean "image"?`, true},
+		`{ share = [{ fields = null }] }`:                                                            {`runshim.share[0].fields: fields is null`, true},
+		`{ share = [{ fields = ["image"], names = [null] }] }`:                                       {`runshim.share[0].names: an entry is null`, true},
+		`{ share = [{ fields = ["image"], names = [""] }] }`:                                         {`"" cannot match a name`, true},
+		`{ share = [{ fields = ["*"], types = ["google_sql_user"] }] }`:                              {`runshim.share[0].types: share takes only Cloud Run's`, true},
+		`{ enforce = [{ fields = ["image"] }] }`:                                                     {`runshim.enforce[0].fields: enforce needs names or labels`, true},
+		`{ enforce = [{ fields = ["image"], names = null, types = ["google_cloud_run_service"] }] }`: {`write names = ["*"]`, true},
+		`{ enforce = [{ fields = ["image"], names = unknown }] }`:                                    {"runshim.enforce[0].names" + unknown, false},
+		`{ disable = ["quantity"] }`:                                                                 {`runshim.disable: unknown rule "quantity"`, true},
+		`{ share = [{ fields = unknown }] }`:                                                         {"runshim.share[0].fields" + unknown, false},
+		`{ share = [{ fields = ["image"], names = ["a", unknown] }] }`:                               {"runshim.share[0].names" + unknown, false},
+		`{ allow = [{ fields = ["*"], labels = { secret = unknown } }] }`:                            {"runshim.allow[0].labels" + unknown, false},
+		`{ ignore = [{ fields = ["zone"], types = unknown }] }`:                                      {"runshim.ignore[0].types" + unknown, false},
+		`{ enforce = unknown }`:                                                                      {"runshim.enforce" + unknown, false},
+		`{ disable = unknown }`:                                                                      {"runshim.disable" + unknown, false},
 	} {
 		if _, err := (Settings{}).WithBlock(blockValue(t, block)); !strings.Contains(fmt.Sprint(err), want.text) || PathInBlock(err) == nil {
 			t.Errorf("%s: got %v, want %s", block, err, want.text)

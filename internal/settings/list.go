@@ -84,7 +84,19 @@ func (s *source) check(mode merge.Mode, args arguments) (merge.List, error) {
 	if pending.list = list; pending.needsSchema() {
 		s.pending = append(s.pending, pending)
 	}
-	return list, errors.Join(fieldsErr, exceptErr, namesErr, labelsErr)
+	return list, errors.Join(fieldsErr, exceptErr, namesErr, labelsErr, requireSelector(mode, args))
+}
+
+// requireSelector refuses an enforce list for every resource unless it says so. A null
+// argument is not set, so a variable that nobody gave would roll every service back.
+func requireSelector(mode merge.Mode, args arguments) error {
+	_, byName := args[namesArgument]
+	_, byLabels := args[labelsArgument]
+	if mode != merge.Enforce || byName || byLabels {
+		return nil
+	}
+	return at(args[fieldsArgument].place, errors.New(`enforce needs names or labels, and both are missing or null. `+
+		`For every resource, write names = ["*"]. If a variable gives them, let it default to [] or {}, which selects nothing`))
 }
 
 // isEmpty reports whether an argument is set, and to nothing.

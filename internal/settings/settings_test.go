@@ -109,12 +109,13 @@ func TestLoadErrors(t *testing.T) {
 		"allow {\n fields = []\n labels = { env = prod }\n}":              `.hcl:3: each label must be plain text`,
 		"allow {\n fields = []\n labels = { a = \"b\", a = \"c\" }\n}":    `.hcl:3: label "a" is given twice`,
 		"share {\n fields = []\n except = [\"imgae\"]\n}":                 `.hcl:3: unknown field "imgae"`,
-		"shared {}":                              `.hcl:1: Unsupported block type. Blocks of type "shared" are not expected here. Did you mean "share"?`,
-		"\ninherit = \"yes\"":                    `.hcl:2: inherit must be true or false`,
-		"ignore {}":                              `.hcl:1: Missing required argument`,
-		"\nignore {":                             `.hcl:2: Unclosed configuration block`,
-		"disable = " + strings.Repeat("[", 1000): `.hcl:1: nested too deeply`,
-		strings.Repeat("#", maxSize+1):           `.hcl is larger than 1 MiB`,
+		`enforce { fields = ["image"] }`:                                  `.hcl:1: enforce needs names or labels`,
+		"shared {}":                                                       `.hcl:1: Unsupported block type. Blocks of type "shared" are not expected here. Did you mean "share"?`,
+		"\ninherit = \"yes\"":                                             `.hcl:2: inherit must be true or false`,
+		"ignore {}":                                                       `.hcl:1: Missing required argument`,
+		"\nignore {":                                                      `.hcl:2: Unclosed configuration block`,
+		"disable = " + strings.Repeat("[", 1000):                          `.hcl:1: nested too deeply`,
+		strings.Repeat("#", maxSize+1):                                    `.hcl is larger than 1 MiB`,
 	} {
 		if _, err := Load(tree(t, map[string]string{FileName: text})); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q: got %v, want %s", text, err, want)

@@ -93,7 +93,7 @@ func TestAFieldThatAListCoversGetsNoIgnore(t *testing.T) {
 		`ignore { fields = ["template"] }`:                            {image, false, ""},
 		`allow { fields = ["env.*"] }`:                                {env, false, ""},
 		`allow { fields = ["image"] }`:                                {image, false, "not what the configuration declares"},
-		`enforce { fields = ["image"] }`:                              {image, false, "an enforce list covers it"},
+		"enforce {\nfields = [\"image\"]\nnames = [\"*\"]\n}":         {image, false, "an enforce list covers it"},
 		`share { fields = ["env.RELEASE"] }`:                          {env, false, part},
 		`share { fields = ["image.app"] }`:                            {image, false, part},
 		`share { fields = ["traffic"] }`:                              {"all", false, part},

@@ -76,7 +76,7 @@ func TestAMistakeInTheBlockIsRefusedWithItsPlace(t *testing.T) {
 	tf := launch(t, "")
 	for _, call := range []string{validateProvider, configure} {
 		reply := tf.call(call, blockRequest(call, `{"share": [{"fields": ["image"]}, {"fields": ["template.revison"]}]}`))
-		tf.wantError(reply, `runshim.share[1].fields: unknown field "template.revison". Did you mean "template.revision"?`)
+		tf.wantError(reply, `runshim.share[1].fields: unknown field (entry 1): part 2 of the path is no attribute. Did you mean "revision"?`)
 		steps := reply.children("diagnostics")[0].child("attribute").children("steps")
 		if len(steps) != 4 || steps[1].text("attribute_name") != "share" || steps[2].text("element_key_int") != "1" {
 			t.Errorf("%s: got %v", call, reply.m.Interface())

@@ -78,16 +78,16 @@ func TestMistakesInABlock(t *testing.T) {
 		text         string
 		whenValidate bool
 	}{
-		`{ share = [{ fields = ["imgae"] }] }`:                                                       {`runshim.share[0].fields: unknown field "imgae". Did you mean "image"?`, true},
+		`{ share = [{ fields = ["imgae"] }] }`:                                                       {`runshim.share[0].fields: unknown field (entry 1). Did you mean "image"?`, true},
 		`{ share = [{ fields = ["imgae"], names = [] }] }`:                                           {`Did you mean "image"?`, true},
 		`{ share = [{ fields = null }] }`:                                                            {`runshim.share[0].fields: fields is null`, true},
 		`{ share = [{ fields = ["image"], names = [null] }] }`:                                       {`runshim.share[0].names: an entry is null`, true},
-		`{ share = [{ fields = ["image"], names = [""] }] }`:                                         {`"" cannot match a name`, true},
+		`{ share = [{ fields = ["image"], names = [""] }] }`:                                         {`(entry 1) cannot match a name`, true},
 		`{ share = [{ fields = ["*"], types = ["google_sql_user"] }] }`:                              {`runshim.share[0].types: share takes only Cloud Run's`, true},
 		`{ enforce = [{ fields = ["image"] }] }`:                                                     {`runshim.enforce[0].fields: enforce needs names or labels`, true},
 		`{ enforce = [{ fields = ["image"], names = null, types = ["google_cloud_run_service"] }] }`: {`write names = ["*"]`, true},
 		`{ enforce = [{ fields = ["image"], names = unknown }] }`:                                    {"runshim.enforce[0].names" + unknown, false},
-		`{ disable = ["quantity"] }`:                                                                 {`runshim.disable: unknown rule "quantity"`, true},
+		`{ disable = ["quantity"] }`:                                                                 {`runshim.disable: unknown rule (entry 1). The valid rules are`, true},
 		`{ share = [{ fields = unknown }] }`:                                                         {"runshim.share[0].fields" + unknown, false},
 		`{ share = [{ fields = ["image"], names = ["a", unknown] }] }`:                               {"runshim.share[0].names" + unknown, false},
 		`{ allow = [{ fields = ["*"], labels = { secret = unknown } }] }`:                            {"runshim.allow[0].labels" + unknown, false},

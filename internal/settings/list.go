@@ -62,7 +62,7 @@ func (s *source) warn(where place, format string, args ...any) {
 func (s *source) check(mode merge.Mode, args arguments) (merge.List, error) {
 	list := merge.List{Mode: mode}
 	var err error
-	list.Types, err = parseEach(args[typesArgument], func(e entry) ([]string, error) { return resourceType(mode, e.text) })
+	list.Types, err = parseEach(args[typesArgument], func(e entry) ([]string, error) { return resourceType(mode, e) })
 	// What the other arguments may hold depends on the types.
 	if err != nil || args[typesArgument].unfinished || args.isEmpty(typesArgument) {
 		return list, err
@@ -72,7 +72,7 @@ func (s *source) check(mode merge.Mode, args arguments) (merge.List, error) {
 	fields := func(e entry) ([]merge.Field, error) {
 		parsed, err := s.parseFields(e, onCloudRun)
 		for _, field := range parsed {
-			pending.fields = append(pending.fields, placedField{field, e.place})
+			pending.fields = append(pending.fields, placedField{field, e})
 		}
 		return parsed, err
 	}
@@ -123,13 +123,15 @@ func (s *source) parseFields(e entry, onCloudRun bool) ([]merge.Field, error) {
 	fields := []merge.Field{merge.Field(strings.TrimSpace(e.text))}
 	if onCloudRun {
 		var err error
-		if fields, err = cloudrun.ParseFields(e.text); err != nil {
+		if fields, err = cloudrun.ParseFields(e.text); err != nil && e.mayBeSensitive() {
+			return nil, unknownField(e)
+		} else if err != nil {
 			return nil, err
 		}
 	}
 	for _, field := range fields {
 		if strings.ContainsFunc(string(field), func(r rune) bool { return !unicode.IsPrint(r) }) {
-			s.warn(e.place, "field %+q holds an invisible character, so it matches nothing: type it again.", field)
+			s.warn(e.place, "field %s holds an invisible character, so it matches nothing: type it again.", e)
 		}
 	}
 	return fields, nil
@@ -137,16 +139,16 @@ func (s *source) parseFields(e entry, onCloudRun bool) ([]merge.Field, error) {
 
 // resourceType reads an entry of types. Whether the pin has a type that is not
 // Cloud Run's is left to its schema.
-func resourceType(mode merge.Mode, text string) ([]string, error) {
-	name := strings.TrimSpace(text)
+func resourceType(mode merge.Mode, e entry) ([]string, error) {
+	name := strings.TrimSpace(e.text)
 	switch {
 	case isCloudRun(name), mode == merge.Ignore && strings.HasPrefix(name, "google_"):
 		return []string{name}, nil
 	case mode == merge.Ignore:
-		return nil, fmt.Errorf(`unknown resource type %q. Give a type of the google provider in full, as in "google_cloud_run_v2_service"`, text)
+		return nil, fmt.Errorf(`unknown resource type %s. Give a type of the google provider in full, as in "google_cloud_run_v2_service"`, e)
 	}
-	return nil, fmt.Errorf("%s takes only Cloud Run's resource types, and %q is not one: for any other type, use ignore. %s",
-		mode, text, suggest.Hint(name, "types", normalize.Types()))
+	return nil, fmt.Errorf("%s takes only Cloud Run's resource types, and %s is not one: for any other type, use ignore. %s",
+		mode, e, suggest.Hint(name, "types", normalize.Types()))
 }
 
 func isCloudRun(resourceType string) bool { return slices.Contains(normalize.Types(), resourceType) }

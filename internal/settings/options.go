@@ -11,7 +11,7 @@ func (s *source) addOption(name string, arg argument) error {
 	var err error
 	switch name {
 	case disableArgument:
-		s.disabled, err = parseEach(arg, func(e entry) ([]string, error) { return rulesNamed(e.text) })
+		s.disabled, err = parseEach(arg, func(e entry) ([]string, error) { return rulesNamed(e) })
 	case trustedArgument:
 		var patterns []string
 		patterns, err = parseEach(arg, parseImagePattern)

@@ -22,11 +22,11 @@ var (
 func (s *source) parseName(e entry, list merge.List) ([]string, error) {
 	name, onlyCloudRun := strings.TrimSpace(e.text), len(otherTypes(list)) == 0
 	if name == "" || strings.Contains(name, ",") || onlyCloudRun && strings.ContainsAny(name, " /") {
-		return nil, fmt.Errorf(`%q cannot match a name: give each name on its own, as in ["api", "web-*"]`, e.text)
+		return nil, fmt.Errorf(`%s cannot match a name: give each name on its own, as in ["api", "web-*"]`, e)
 	}
 	if onlyCloudRun && !canMatchName(name, list.CoversType(domainMapping)) {
-		s.warn(e.place, "no Cloud Run name can match %+q. Give the value of the resource's name argument: "+
-			"up to 63 lower-case letters, digits and hyphens, with * for any run of characters.", name)
+		s.warn(e.place, "no Cloud Run name can match %s. Give the value of the resource's name argument: "+
+			"up to 63 lower-case letters, digits and hyphens, with * for any run of characters.", e)
 	}
 	return []string{name}, nil
 }
@@ -53,8 +53,12 @@ func (s *source) parseLabels(arg argument, list merge.List) (map[string]string, 
 			return nil, at(e.place, fmt.Errorf("label %q is given twice: write one block for each value", e.key))
 		}
 		if len(otherTypes(list)) == 0 && (!labelKey.MatchString(e.key) || !labelValue.MatchString(e.text)) {
-			s.warn(e.place, "no Cloud Run label can match %+q = %+q. A label has lower-case letters, digits, hyphens and underscores, "+
-				"and * is a wildcard only in the value.", e.key, e.text)
+			label := fmt.Sprintf("%+q = %+q", e.key, e.text)
+			if e.mayBeSensitive() {
+				label = fmt.Sprintf("(entry %d, in the order of the keys)", e.number)
+			}
+			s.warn(e.place, "no Cloud Run label can match %s. A label has lower-case letters, digits, hyphens and underscores, "+
+				"and * is a wildcard only in the value.", label)
 		}
 		labels[e.key] = e.text
 	}

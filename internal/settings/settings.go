@@ -71,7 +71,7 @@ func (s Settings) with(src source) Settings {
 func rulesInVariable() ([]string, error) {
 	var disabled []string
 	for name := range strings.FieldsFuncSeq(os.Getenv("RUNSHIM_DISABLE"), func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
-		rules, err := rulesNamed(name)
+		rules, err := rulesNamed(entry{text: name})
 		if err != nil {
 			return nil, fmt.Errorf("RUNSHIM_DISABLE: %w", err)
 		}
@@ -88,16 +88,16 @@ func disablesAll(disabled []string) bool {
 }
 
 // rulesNamed resolves a rule's name, or "all".
-func rulesNamed(name string) ([]string, error) {
+func rulesNamed(e entry) ([]string, error) {
 	var all []string
 	for _, rule := range normalize.Rules() {
 		all = append(all, rule.Name)
 	}
-	switch word := strings.ToLower(strings.TrimSpace(name)); {
+	switch word := strings.ToLower(strings.TrimSpace(e.text)); {
 	case word == "all":
 		return all, nil
 	case slices.Contains(all, word):
 		return []string{word}, nil
 	}
-	return nil, fmt.Errorf("unknown rule %q. %s", name, suggest.Hint(name, "rules", append(all, "all")))
+	return nil, fmt.Errorf("unknown rule %s. %s", e, suggest.Hint(e.text, "rules", append(all, "all")))
 }

@@ -28,13 +28,13 @@ type Pin struct {
 type pendingList struct {
 	list      merge.List
 	arguments arguments
-	// fields are those of both fields and except.
+	// fields are those of fields, and then those of except.
 	fields []placedField
 }
 
 type placedField struct {
 	field merge.Field
-	place place
+	entry entry
 }
 
 func (p pendingList) needsSchema() bool {
@@ -72,15 +72,15 @@ func (p pendingList) validate(pins []Pin) error {
 	var faults []error
 	for _, e := range p.arguments[typesArgument].entries {
 		if name := strings.TrimSpace(e.text); !isCloudRun(name) {
-			faults = append(faults, p.validateType(name, e.place, pins))
+			faults = append(faults, p.validateType(e, pins))
 		}
 	}
 	if err := errors.Join(faults...); err != nil {
 		return err
 	}
 	for _, f := range p.fields {
-		if err := p.validateField(f.field, pins); err != nil {
-			faults = append(faults, at(f.place, err))
+		if err := p.validateField(f, pins); err != nil {
+			faults = append(faults, at(f.entry.place, err))
 		}
 	}
 	if err := errors.Join(faults...); err != nil {
@@ -104,13 +104,14 @@ func versionsOf(name string, pins []Pin) []cty.Type {
 }
 
 // validateType checks a type that is not Cloud Run's, and that it has what the list selects by.
-func (p pendingList) validateType(name string, where place, pins []Pin) error {
+func (p pendingList) validateType(e entry, pins []Pin) error {
+	name := strings.TrimSpace(e.text)
 	versions := versionsOf(name, pins)
 	names, byName := p.arguments[namesArgument]
 	labels, byLabels := p.arguments[labelsArgument]
 	switch {
 	case len(versions) == 0:
-		return at(where, fmt.Errorf("unknown resource type %q. %s", name, typeHint(name, pins)))
+		return at(e.place, fmt.Errorf("unknown resource type %s. %s", e, typeHint(name, pins)))
 	case byName && !slices.ContainsFunc(versions, ignorechanges.HasName):
 		return at(names.place, fmt.Errorf("%s has no name to select it by: delete names, or give the type a list of its own", name))
 	case byLabels && !slices.ContainsFunc(versions, ignorechanges.HasLabels):
@@ -134,12 +135,12 @@ func typeHint(name string, pins []Pin) string {
 // validateField accepts a field that any of the list's types has. It passes over a
 // list of Cloud Run types that no pin has: in a shared file, that is there for
 // other root modules.
-func (p pendingList) validateField(field merge.Field, pins []Pin) error {
+func (p pendingList) validateField(f placedField, pins []Pin) error {
 	var fault error
 	found := false
 	for _, name := range otherTypes(p.list) {
 		for _, ty := range versionsOf(name, pins) {
-			err := ignorechanges.Validate(field, ty)
+			err := f.validateForOtherType(ty)
 			if errors.Is(err, ignorechanges.ErrInsideSet) {
 				return fmt.Errorf("for %s: %w", name, err)
 			}
@@ -154,7 +155,10 @@ func (p pendingList) validateField(field merge.Field, pins []Pin) error {
 		if len(types) == 0 {
 			continue
 		}
-		err := cloudrun.ValidateFields([]merge.Field{field}, types)
+		err := cloudrun.ValidateFields([]merge.Field{f.field}, types)
+		if err != nil && f.entry.mayBeSensitive() {
+			err = unknownPath(f, slices.Collect(maps.Values(types)))
+		}
 		if found = found || err == nil; !found && p.list.Types != nil {
 			err = fmt.Errorf("for %s: %w", strings.Join(p.list.Types, " and "), err)
 		}
@@ -169,14 +173,25 @@ func (p pendingList) validateField(field merge.Field, pins []Pin) error {
 	return fault
 }
 
+func (f placedField) validateForOtherType(ty cty.Type) error {
+	err := ignorechanges.Validate(f.field, ty)
+	switch {
+	case err == nil || !f.entry.mayBeSensitive():
+		return err
+	case errors.Is(err, ignorechanges.ErrInsideSet):
+		return fmt.Errorf("field %s: %w, since its entries have no key or position. List the whole set", f.entry, ignorechanges.ErrInsideSet)
+	}
+	return unknownPath(f, []cty.Type{ty})
+}
+
 // requireAField refuses a type on which the list would do nothing, because its
 // fields are all those of the list's other types.
 func (p pendingList) requireAField(name string, pins []Pin) error {
 	fields := p.arguments[fieldsArgument]
 	var fault error
-	for _, field := range p.list.Fields {
+	for _, f := range p.fields[:len(p.list.Fields)] {
 		for _, ty := range versionsOf(name, pins) {
-			if fault = ignorechanges.Validate(field, ty); fault == nil {
+			if fault = f.validateForOtherType(ty); fault == nil {
 				return nil
 			}
 		}

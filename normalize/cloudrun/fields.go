@@ -32,6 +32,9 @@ var forms = []string{
 	"label.KEY", "annotation.KEY", "build_config", "order", "volume.NAME", "*",
 }
 
+// FieldForms returns the ways to write a field, beside an attribute path.
+func FieldForms() []string { return slices.Clone(forms) }
+
 var (
 	validFields = "The valid fields are " + strings.Join(forms, ", ") + ", or an attribute path as in ignore_changes"
 	quotedKey   = regexp.MustCompile(`\["[^"]+"\]`)

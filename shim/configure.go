@@ -37,7 +37,7 @@ func (s *server) validateProvider(ctx context.Context, request frame) (frame, er
 	if err != nil {
 		return refusal(validateProvider, err, nil)
 	}
-	upstream, err := s.invoke(ctx, validateProvider, config.request)
+	upstream, err := s.validateUpstream(ctx, validateProvider, request, config.request)
 	if err != nil {
 		return nil, err
 	}

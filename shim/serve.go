@@ -53,6 +53,8 @@ type server struct {
 	schema     schemas
 	written    writtenConfigs
 	hits       *hitLog
+
+	validations validations
 }
 
 // A child is upstream's process with its cache.
@@ -115,6 +117,7 @@ func (s *server) serve() {
 func (s *server) close() {
 	if child, err := s.upstream(); err == nil {
 		child.Close()
+		s.storeValidations(child.cache)
 	}
 	s.schema.storing.Wait()
 }

@@ -32,7 +32,7 @@ func (s *server) validateResource(ctx context.Context, request frame) (frame, er
 			s.written.mu.Unlock()
 		}
 	}
-	return s.invoke(ctx, validateResource, request)
+	return s.validateUpstream(ctx, validateResource, request, request)
 }
 
 // take returns the written form of a plan's configuration, or nil if that is the

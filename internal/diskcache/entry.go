@@ -1,6 +1,6 @@
 // Package diskcache keeps, in the user's cache directory, what is slow to work
-// out again: upstream's schemas, and the checksums of large files. Whatever goes
-// wrong with an entry is a miss.
+// out again: upstream's schemas, the validations that it has passed, and the
+// checksums of large files. Whatever goes wrong with an entry is a miss.
 package diskcache
 
 import (

@@ -14,18 +14,19 @@ import (
 	"runshim/internal/diskcache"
 )
 
-// A Cache holds the schema replies of one upstream binary. Whatever goes wrong
-// with it is a miss.
+// A Cache holds the schema replies of one upstream binary, and which validations
+// it has passed. Whatever goes wrong with it is a miss.
 type Cache struct {
 	binary string
 	// launched is the binary as it was before it was started.
 	launched fs.FileInfo
 	key      func() (string, error)
+	passed   func() (*diskcache.Set, error)
 }
 
 // OpenCache touches no cache file yet. Call it before starting the binary.
 func OpenCache(binary string) *Cache {
-	c := &Cache{binary: binary}
+	c := &Cache{binary: binary, passed: sync.OnceValues(openPassed)}
 	c.launched, _ = os.Stat(binary)
 	c.key = sync.OnceValues(func() (string, error) { return contentKey(binary) })
 	return c
@@ -93,8 +94,17 @@ func (c *Cache) Store(call string, reply []byte) error {
 	if err != nil {
 		return err
 	}
-	if now, err := os.Stat(c.binary); err != nil || !os.SameFile(now, c.launched) || !now.ModTime().Equal(c.launched.ModTime()) {
-		return errors.New("the binary changed after it was started")
+	if err := c.checkUnchanged(); err != nil {
+		return err
 	}
 	return entry.Store(reply)
+}
+
+// checkUnchanged fails if the key may be that of another binary than the one that answered.
+func (c *Cache) checkUnchanged() error {
+	now, err := os.Stat(c.binary)
+	if err != nil || !os.SameFile(now, c.launched) || !now.ModTime().Equal(c.launched.ModTime()) {
+		return errors.New("the binary changed after it was started")
+	}
+	return nil
 }

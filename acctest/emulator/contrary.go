@@ -1,7 +1,12 @@
 package emulator
 
 import (
+	"cmp"
+
+	"cloud.google.com/go/run/apiv2/runpb"
 	"github.com/tidwall/gjson"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
 )
 
 // keepOmitted returns an update's body with the stored value of each field that it
@@ -29,26 +34,50 @@ func keepOmitted(kind Kind, body, stored []byte) []byte {
 	return d.json
 }
 
-// nextStamp returns the stamp that an object gets from a write of a body.
-func (w write) nextStamp(body []byte) stamp {
+// refuseSentBack refuses an update that holds an output-only field or a future one.
+func refuseSentBack(kind Kind, body []byte) error {
+	paths := []string{"status"}
+	messages := map[Kind]proto.Message{Service: &runpb.Service{}, Job: &runpb.Job{}, WorkerPool: &runpb.WorkerPool{}}
+	if kind.isV2() {
+		paths = each(outputOnlyFields(messages[kind]), protoreflect.FieldDescriptor.JSONName)
+	}
+	paths = append(each(futureFields(body), func(field futureField) string { return field.sentAt }), paths...)
+	for _, path := range paths {
+		if gjson.GetBytes(body, path).Exists() {
+			return invalid("The request holds a field that cannot be set.")
+		}
+	}
+	return nil
+}
+
+// nextStamp returns the stamp that an object gets when an account writes a body.
+func (w write) nextStamp(account string, body []byte) stamp {
 	before := w.previous.stamp
-	counted := stamp{before.generation + 1, before.writes + 1}
-	if before.writes == 0 || !w.UncountedNoOps && !w.UncountedWrites {
-		return counted
+	next := stamp{before.writes + 1, before.generation + 1, before.etags + 1, cmp.Or(before.creator, account), account}
+	if before.writes == 0 || !w.UncountedNoOps && !w.UncountedWrites && !w.UnmovedEtag {
+		return next
 	}
 	// With the old stamp, the result differs from the old object only by what the body changes.
 	w.stamp = before
-	after, _, err := w.admit(body)
-	switch {
-	case err != nil:
-	case canonical(string(after)) == canonical(string(w.previous.json)):
-		if w.UncountedNoOps {
-			return before
-		}
-	case w.UncountedWrites && w.withoutDescription(after) == w.withoutDescription(w.previous.json):
-		return stamp{before.generation, counted.writes}
+	after := w.previous
+	var err error
+	if after.json, _, err = w.admit(body); err != nil {
+		return next
 	}
-	return counted
+	if after, err = after.withStatus(); err != nil {
+		return next
+	}
+	unchanged := canonical(string(after.json)) == canonical(string(w.previous.json))
+	if w.UncountedNoOps && unchanged {
+		return before
+	}
+	if w.UncountedWrites && !unchanged && w.withoutDescription(after.json) == w.withoutDescription(w.previous.json) {
+		next.generation = before.generation
+	}
+	if w.UnmovedEtag && templateOf(w.ref.Kind, after.json) == templateOf(w.ref.Kind, w.previous.json) {
+		next.etags = before.etags
+	}
+	return next
 }
 
 func (w write) withoutDescription(object []byte) string {

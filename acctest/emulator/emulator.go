@@ -24,6 +24,12 @@ const (
 	projectNumber = "123456789012"
 )
 
+// The accounts that write: that of the API's clients, such as the provider, and that of gcloud and every outside edit.
+const (
+	ClientAccount  = "deployer@example.com"
+	OutsideAccount = "pipeline@example.com"
+)
+
 // Ref names an object. An empty Project or Location is the package's constant.
 type Ref struct {
 	Kind     Kind
@@ -53,6 +59,7 @@ type Emulator struct {
 	creations     map[Ref]int    // how often an object of each name has been made
 	alterations   map[Ref][]Alteration
 	interruptions map[Ref][]Interruption
+	rivals        map[Ref]func()
 	requests      []Request
 	failReads     bool
 	outages       map[Ref]*outage
@@ -69,7 +76,8 @@ type object struct {
 	stamp
 	revisions revisions
 	policy    []byte
-	unready   *unready // nil if the last write became ready
+	readiness
+	earlier readiness // as it was before the last write
 }
 
 // Start serves an empty project on a loopback port until Close.
@@ -78,6 +86,7 @@ func Start(options Options) *Emulator {
 		options: options, closed: make(chan struct{}),
 		objects: map[Ref]object{}, creations: map[Ref]int{},
 		alterations: map[Ref][]Alteration{}, interruptions: map[Ref][]Interruption{}, outages: map[Ref]*outage{},
+		rivals: map[Ref]func(){},
 	}
 	e.gcloud, e.project = e.gcloudRoutes(), e.projectRoutes()
 	e.server = httptest.NewServer(http.HandlerFunc(e.serve))

@@ -14,6 +14,9 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("%d %s: %s", e.Code, e.Status, e.Message) }
 
+// aborted is the status of a write that was based on a stale read.
+const aborted = "ABORTED"
+
 func invalid(format string, args ...any) error {
 	return &Error{http.StatusBadRequest, "INVALID_ARGUMENT", fmt.Sprintf(format, args...)}
 }
@@ -23,8 +26,8 @@ func alreadyExists(format string, args ...any) error {
 }
 
 func stale(ref Ref, sent, current string) error {
-	return &Error{http.StatusConflict, "ABORTED",
-		fmt.Sprintf("Conflict for %s: version %q was specified but the current version is %q.", ref, sent, current)}
+	return &Error{http.StatusConflict, aborted,
+		fmt.Sprintf("Conflict for resource '%s': version '%s' was specified but current version is '%s'.", ref.Name, sent, current)}
 }
 
 func notFound(what fmt.Stringer) error {

@@ -48,6 +48,9 @@ func (e *Emulator) readFault(r Request) error {
 
 // An Interruption is what happens around one write from a client.
 type Interruption struct {
+	// Before runs first, and so between the client's read and its write, which is then
+	// judged as usual. It may be nil, and may call the emulator's methods.
+	Before func()
 	// Status refuses the write. With zero, the write lands.
 	Status int
 	// NotReady makes a create or update land and then fail, as when its container does not start.
@@ -75,6 +78,22 @@ func (e *Emulator) takeInterruption(r Request) Interruption {
 	}
 	e.interruptions[r.Ref] = waiting[1:]
 	return waiting[0]
+}
+
+// BeforeEveryWrite runs a function as Interruption.Before does, at each of an object's writes from now on. Nil ends that.
+func (e *Emulator) BeforeEveryWrite(ref Ref, rival func()) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.rivals[ref.complete()] = rival
+}
+
+func (e *Emulator) rivalOf(r Request) func() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if !r.IsWrite() {
+		return nil
+	}
+	return e.rivals[r.Ref]
 }
 
 func (i Interruption) refusal() error {

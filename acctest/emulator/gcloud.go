@@ -58,7 +58,7 @@ func (e *Emulator) gcloudWrite(ref Ref, body []byte) ([]byte, error) {
 	before, existed := e.objects[ref.key()]
 	d := &draft{ref: ref, json: body}
 	d.keepStage()
-	if err := write(ref, d.json); err != nil {
+	if err := write(OutsideAccount, ref, d.json); err != nil {
 		return nil, err
 	}
 	stored := e.objects[ref.key()]

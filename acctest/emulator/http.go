@@ -22,16 +22,21 @@ type Request struct {
 	Verb   string // "getIamPolicy" or "setIamPolicy"; empty for a call on the object itself
 	Body   []byte
 	Status int
+	// Stale says that the write got 409 for its etag or resource version, and not for a name.
+	Stale bool
 }
 
 // IsWrite reports whether the call tried to create, update or delete the object.
 func (r Request) IsWrite() bool { return r.Method != http.MethodGet && r.Verb == "" }
 
+// IsRead reports whether the call tried to read the object.
+func (r Request) IsRead() bool { return r.Method == http.MethodGet && r.Verb == "" }
+
 // Reads counts the calls that read an object.
 func Reads(requests []Request, ref Ref) int {
 	var n int
 	for _, r := range requests {
-		if r.Ref == ref.complete() && r.Method == http.MethodGet && r.Verb == "" {
+		if r.Ref == ref.complete() && r.IsRead() {
 			n++
 		}
 	}
@@ -123,6 +128,12 @@ func (e *Emulator) handle(r *http.Request) ([]byte, error) {
 		}
 	}
 	interruption := e.takeInterruption(request)
+	if interruption.Before != nil {
+		interruption.Before()
+	}
+	if rival := e.rivalOf(request); rival != nil {
+		rival()
+	}
 	if interruption.Then != nil {
 		defer interruption.Then()
 	}
@@ -133,6 +144,9 @@ func (e *Emulator) handle(r *http.Request) ([]byte, error) {
 		reply, err = e.answer(request, interruption)
 	}
 	request.Status = statusOf(err)
+	if refusal, ok := errors.AsType[*Error](err); ok {
+		request.Stale = refusal.Status == aborted
+	}
 	e.requests = append(e.requests, request)
 	return reply, err
 }
@@ -194,10 +208,10 @@ func (e *Emulator) answer(r Request, interruption Interruption) ([]byte, error) 
 		}
 	}
 	if r.Method == http.MethodPost && r.Verb == "" {
-		if err := e.create(r.Ref, r.Body); err != nil {
+		if err := e.create(ClientAccount, r.Ref, r.Body); err != nil {
 			return nil, err
 		}
-		return e.finishWrite(r.Ref, object{}, interruption)
+		return e.finishWrite(r.Ref, interruption)
 	}
 	stored, err := e.load(r.Ref)
 	switch {
@@ -212,36 +226,42 @@ func (e *Emulator) answer(r Request, interruption Interruption) ([]byte, error) 
 		return stored.json, nil
 	case r.Method == http.MethodDelete:
 		delete(e.objects, r.Ref.key())
-		stored.unready = nil
+		stored.failed = false
 		return writeReply(r.Ref, stored)
 	case r.Method == http.MethodPatch && kind.isV2(), r.Method == http.MethodPut && kind == ServiceV1:
-		body := r.Body
-		if e.options.KeepsOmitted {
-			body = keepOmitted(kind, body, stored.json)
-		}
-		if err := e.store(r.Ref, body); err != nil {
+		if err := e.update(r, stored); err != nil {
 			return nil, err
 		}
-		return e.finishWrite(r.Ref, stored, interruption)
+		return e.finishWrite(r.Ref, interruption)
 	}
 	return nil, &Error{http.StatusMethodNotAllowed, "UNIMPLEMENTED", fmt.Sprintf("%s does not take %s.", r.Ref, r.Method)}
 }
 
+// update stores a client's update. The modes that act here leave outside edits alone.
+func (e *Emulator) update(r Request, stored object) error {
+	if e.options.RefusesSentBack {
+		if err := refuseSentBack(r.Ref.Kind, r.Body); err != nil {
+			return err
+		}
+	}
+	body := r.Body
+	if e.options.KeepsOmitted {
+		body = keepOmitted(r.Ref.Kind, body, stored.json)
+	}
+	return e.store(ClientAccount, r.Ref, body)
+}
+
 // finishWrite answers a client's create or update that has landed.
-func (e *Emulator) finishWrite(ref Ref, before object, interruption Interruption) ([]byte, error) {
+func (e *Emulator) finishWrite(ref Ref, interruption Interruption) ([]byte, error) {
 	if o := e.outages[ref]; o != nil {
 		o.written = true
 	}
-	stored := e.objects[ref.key()]
 	if interruption.NotReady {
-		var err error
-		stored.unready = &unready{before.lastReadyRevision()}
-		if stored, err = stored.showUnready(ref); err != nil {
+		if err := e.failLastWrite(ref); err != nil {
 			return nil, err
 		}
-		e.objects[ref.key()] = stored
 	}
-	return writeReply(ref, stored)
+	return writeReply(ref, e.objects[ref.key()])
 }
 
 // writeReply returns the object on v1, and on v2 a finished operation that holds it or its failure.
@@ -250,7 +270,7 @@ func writeReply(ref Ref, stored object) ([]byte, error) {
 		return stored.json, nil
 	}
 	operation := fmt.Sprintf(`"name":"projects/%s/locations/%s/operations/%s-%d","done":true`, ref.Project, ref.Location, ref.Name, stored.writes)
-	if stored.unready != nil {
+	if stored.failed {
 		return fmt.Appendf(nil, `{%s,"error":{"code":%d,"message":%q}}`, operation, codes.FailedPrecondition, notReadyMessage), nil
 	}
 	response, err := sjson.SetBytes(stored.json, `\@type`, "type.googleapis.com/google.cloud.run.v2."+v2Names[ref.Kind].message)

@@ -1,6 +1,7 @@
 package emulator
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -27,20 +28,28 @@ type shape struct {
 	runtime          string // holds containers and volumes
 	template         string
 	revision         string
+	traffic          string
+	trafficStatuses  string
 }
 
 var shapes = map[Kind]shape{
-	Service:       {"", "template.", "template.", "template", "template.revision"},
-	WorkerPool:    {"", "template.", "template.", "template", "template.revision"},
-	Job:           {"", "template.", "template.template.", "template", ""},
-	ServiceV1:     {"metadata.", "spec.template.metadata.", "spec.template.spec.", "spec.template", "spec.template.metadata.name"},
-	jobV1:         {metadata: "metadata."},
+	Service:    {"", "template.", "template.", "template", "template.revision", "traffic", "trafficStatuses"},
+	WorkerPool: {"", "template.", "template.", "template", "template.revision", "instanceSplits", "instanceSplitStatuses"},
+	Job:        {"", "template.", "template.template.", "template", "", "", ""},
+	ServiceV1: {
+		"metadata.", "spec.template.metadata.", "spec.template.spec.", "spec.template", "spec.template.metadata.name",
+		"spec.traffic", "status.traffic",
+	},
+	jobV1:         {metadata: "metadata.", template: "spec.template"},
 	DomainMapping: {metadata: "metadata."},
 }
 
 // Path turns a path that means the same in every kind into this kind's gjson path:
 //
 //	containers..., volumes..., revision
+//	runtime.FIELD                          beside the containers
+//	traffic...                             a pool's instance splits too
+//	etag, lastModifier                     on v1, the resource version and an annotation
 //	stage                                  the launch stage
 //	image, env.NAME                        of the first container
 //	secret.NAME                            the version of the secret behind that variable
@@ -64,6 +73,18 @@ func (k Kind) Path(path string) string {
 	case "secret":
 		_, version := k.secretFields()
 		return s.runtime + `containers.0.env.#(name=="` + rest + `").` + version
+	case "runtime":
+		return s.runtime + rest
+	case "traffic":
+		return cmp.Or(s.traffic, head) + strings.TrimPrefix(path, head)
+	case "etag":
+		if !k.isV2() {
+			return "metadata.resourceVersion"
+		}
+	case "lastModifier":
+		if !k.isV2() {
+			return k.Path("annotation.serving.knative.dev/lastModifier")
+		}
 	case "revision":
 		return s.revision
 	case "stage":

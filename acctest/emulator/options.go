@@ -27,4 +27,10 @@ type Options struct {
 	UncountedWrites bool
 	// UncountedNoOps makes an update that changes nothing leave the object as it is, with its generation.
 	UncountedNoOps bool
+	// UnmovedEtag makes a write that leaves the template as it was leave the v2 etag too.
+	UnmovedEtag bool
+	// IgnoresEtag makes a v2 update land whatever its etag.
+	IgnoresEtag bool
+	// RefusesSentBack answers 400 to a client's update that holds an output-only field, or a future one.
+	RefusesSentBack bool
 }

@@ -87,7 +87,7 @@ func TestAnUpdateMayKeepWhatItOmits(t *testing.T) {
 func TestAWriteOfTheDescriptionMayGoUncounted(t *testing.T) {
 	c := with(t, emulator.Options{UncountedWrites: true}, apiV2, minimal)
 	c.check(c.Edit(apiV2, text("description", "one")))
-	c.has(apiV2, "description", "one", "generation", "1", "etag", "v1-000002", "updateTime", "2025-01-01T00:02:00Z")
+	c.has(apiV2, "description", "one", "generation", "1", "etag", `"v1-000002"`, "updateTime", "2025-01-01T00:02:00Z")
 	c.check(c.Edit(apiV2))
 	c.has(apiV2, "generation", "2")
 	c.check(c.Edit(apiV2, text("description", "two"), text("image", "other")))

@@ -19,7 +19,7 @@ func (e *Emulator) Create(ref Ref, body []byte) error {
 	if d.err != nil {
 		return d.err
 	}
-	return e.create(ref, d.json)
+	return e.create(OutsideAccount, ref, d.json)
 }
 
 // A Change sets or removes one value of an object.
@@ -76,9 +76,9 @@ func (e *Emulator) commit(d *draft) error {
 		d.keepStage()
 	}
 	if _, ok := e.objects[d.ref.key()]; !ok {
-		return e.create(d.ref, d.json)
+		return e.create(OutsideAccount, d.ref, d.json)
 	}
-	return e.store(d.ref, d.json)
+	return e.store(OutsideAccount, d.ref, d.json)
 }
 
 // keepStage asks for the launch stage that comes back as the one in the draft.

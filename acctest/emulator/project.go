@@ -49,7 +49,7 @@ func (e *Emulator) list(like Ref) ([]json.RawMessage, error) {
 func (e *Emulator) validate(r Request) ([]byte, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	validated, _, err := write{Options: e.options, stamp: stamp{1, 1}, ref: r.Ref}.admit(r.Body)
+	validated, _, err := write{Options: e.options, stamp: stamp{1, 1, 1, ClientAccount, ClientAccount}, ref: r.Ref}.admit(r.Body)
 	if err != nil {
 		return nil, err
 	}

@@ -17,9 +17,21 @@ type revisions []revision
 type revision struct {
 	name     string
 	template string // canonical JSON
+	madeBy   int64  // the count of the write that made it
+	failed   bool   // it never became ready
 }
 
 func (r revisions) latest() string { return r[len(r)-1].name }
+
+// latestReady returns the name of the last revision that became ready, if any did.
+func (r revisions) latestReady() string {
+	for _, revision := range slices.Backward(r) {
+		if !revision.failed {
+			return revision.name
+		}
+	}
+	return ""
+}
 
 func (r revisions) index(name string) int {
 	return slices.IndexFunc(r, func(other revision) bool { return other.name == name })
@@ -52,11 +64,11 @@ func (w write) revise(name string, sent []byte) (revisions, error) {
 	name = cmp.Or(name, all.nextName(w.ref))
 	if i := all.index(name); i >= 0 {
 		if all[i].template != template {
-			return nil, alreadyExists("Revision named %q with different configuration already exists.", name)
+			return nil, alreadyExists("Revision named '%s' with different configuration already exists.", name)
 		}
 		all = slices.Delete(slices.Clone(all), i, i+1)
 	}
-	return append(slices.Clip(all), revision{name, template}), nil
+	return append(slices.Clip(all), revision{name: name, template: template, madeBy: w.writes}), nil
 }
 
 // canonical spells JSON in one way. Lists keep their order, so another order of env is another template.
@@ -77,24 +89,4 @@ func (r revisions) withLatestTemplate(kind Kind, object []byte) revisions {
 
 func templateOf(kind Kind, object []byte) string {
 	return canonical(gjson.GetBytes(object, shapes[kind].template).Raw)
-}
-
-// A share is one entry of a service's traffic or a pool's instance splits.
-type share struct {
-	revision string // empty for the latest
-	percent  int64
-}
-
-func (r revisions) checkShares(shares []share) error {
-	var total int64
-	for _, s := range shares {
-		if s.revision != "" && r.index(s.revision) < 0 {
-			return invalid("Revision %q does not exist.", s.revision)
-		}
-		total += s.percent
-	}
-	if total != 100 {
-		return invalid("The percentages add up to %d, not 100.", total)
-	}
-	return nil
 }

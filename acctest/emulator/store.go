@@ -6,8 +6,6 @@ import (
 	"time"
 )
 
-const caller = "deployer@example.com"
-
 // A write is the context in which a request's body becomes a stored object.
 type write struct {
 	Options
@@ -18,8 +16,13 @@ type write struct {
 	isView      bool // it only shows the last write through the other version, and makes no revision
 }
 
-// A stamp counts an object's writes. The two counts differ only with Options.UncountedWrites.
-type stamp struct{ generation, writes int64 }
+// A stamp counts an object's writes, and says who made the first and the last.
+type stamp struct {
+	writes            int64
+	generation        int64 // behind writes only with Options.UncountedWrites
+	etags             int64 // behind writes only with Options.UnmovedEtag
+	creator, modifier string
+}
 
 // The clock ticks once a write, so that runs are repeatable.
 func (w write) now() time.Time { return created.Add(time.Duration(w.writes) * time.Minute) }
@@ -35,16 +38,20 @@ func (w write) urls() []string {
 	return []string{fmt.Sprintf("https://%s-%s.%s.run.app", w.ref.Name, projectNumber, w.ref.Location), w.url()}
 }
 
-// version is an etag or a resource version.
-func (w write) version(writes int64) string {
-	return fmt.Sprintf("v%d-%06d", w.previous.creation, writes)
+// version returns the resource version of an object with a stamp or, on v2, its etag, which has quotes of its own.
+func (w write) version(s stamp) string {
+	if w.ref.Kind.isV2() {
+		return fmt.Sprintf(`"v%d-%06d"`, w.previous.creation, s.etags)
+	}
+	return fmt.Sprintf("v%d-%06d", w.previous.creation, s.writes)
 }
 
 func (w write) checkVersion(sent string) error {
-	if current := w.version(w.previous.writes); sent != "" && w.previous.writes > 0 && sent != current {
-		return stale(w.ref, sent, current)
+	current := w.version(w.previous.stamp)
+	if sent == "" || sent == current || w.previous.writes == 0 || w.IgnoresEtag && w.ref.Kind.isV2() {
+		return nil
 	}
-	return nil
+	return stale(w.ref, sent, current)
 }
 
 var (
@@ -52,7 +59,7 @@ var (
 	domainName = regexp.MustCompile(`^([a-z0-9-]+\.)+[a-z]+$`)
 )
 
-func (e *Emulator) create(ref Ref, body []byte) error {
+func (e *Emulator) create(account string, ref Ref, body []byte) error {
 	pattern := objectName
 	if ref.Kind == DomainMapping {
 		pattern = domainName
@@ -63,11 +70,11 @@ func (e *Emulator) create(ref Ref, body []byte) error {
 	if _, ok := e.objects[ref.key()]; ok {
 		return alreadyExists("%s already exists.", ref)
 	}
-	return e.store(ref, body)
+	return e.store(account, ref, body)
 }
 
 // store replaces the whole object: what the body leaves out is gone.
-func (e *Emulator) store(ref Ref, body []byte) error {
+func (e *Emulator) store(account string, ref Ref, body []byte) error {
 	previous, err := e.load(ref)
 	if _, exists := e.objects[ref.key()]; !exists {
 		previous.creation = e.creations[ref.key()] + 1
@@ -75,9 +82,16 @@ func (e *Emulator) store(ref Ref, body []byte) error {
 		return err
 	}
 	w := write{Options: e.options, ref: ref, previous: previous, alterations: e.alterations[ref]}
-	w.stamp = w.nextStamp(body)
-	next := object{kind: ref.Kind, managedAs: ref.Kind, options: e.options, creation: previous.creation, stamp: w.stamp, policy: previous.policy}
+	w.stamp = w.nextStamp(account, body)
+	next := object{
+		kind: ref.Kind, managedAs: ref.Kind, options: e.options, stamp: w.stamp,
+		creation: previous.creation, policy: previous.policy, earlier: previous.readiness,
+	}
 	if next.json, next.revisions, err = w.admit(body); err != nil {
+		return err
+	}
+	next.readiness = next.reconcile()
+	if next, err = next.withStatus(); err != nil {
 		return err
 	}
 	e.objects[ref.key()] = next
@@ -87,6 +101,11 @@ func (e *Emulator) store(ref Ref, body []byte) error {
 
 // admit returns what is stored for a body, and the revisions that then exist.
 func (w write) admit(body []byte) ([]byte, revisions, error) {
+	body, futureFields, err := liftFutureFields(body)
+	if err != nil {
+		return nil, nil, invalid("Invalid JSON payload received: %v", err)
+	}
+	w.alterations = append(futureFields, w.alterations...)
 	admit, ok := map[Kind]func([]byte) ([]byte, revisions, error){
 		Service:       w.service,
 		Job:           w.job,

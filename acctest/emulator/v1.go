@@ -42,11 +42,11 @@ func (w write) admitMetadata(m *run.ObjectMeta, group, collection string) error 
 	if err := w.checkVersion(m.ResourceVersion); err != nil {
 		return err
 	}
-	m.Namespace, m.Uid, m.Generation, m.ResourceVersion = projectNumber, w.uid(), w.generation, w.version(w.writes)
+	m.Namespace, m.Uid, m.Generation, m.ResourceVersion = projectNumber, w.uid(), w.generation, w.version(w.stamp)
 	m.CreationTimestamp = created.Format(time.RFC3339)
 	m.SelfLink = fmt.Sprintf("/apis/%s/namespaces/%s/%s/%s", group, projectNumber, collection, m.Name)
 	m.Labels = with(m.Labels, map[string]string{"cloud.googleapis.com/location": w.ref.Location})
-	m.Annotations = with(m.Annotations, map[string]string{"serving.knative.dev/creator": caller, "serving.knative.dev/lastModifier": caller})
+	m.Annotations = with(m.Annotations, map[string]string{"serving.knative.dev/creator": w.creator, "serving.knative.dev/lastModifier": w.modifier})
 	if w.Year2020 {
 		return nil
 	}

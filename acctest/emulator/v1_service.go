@@ -51,21 +51,15 @@ func (w write) serviceV1(body []byte) ([]byte, revisions, error) {
 	if len(s.Spec.Traffic) == 0 {
 		s.Spec.Traffic = []*run.TrafficTarget{{LatestRevision: true, Percent: 100}}
 	}
-	if err := revisions.checkShares(each(s.Spec.Traffic, func(t *run.TrafficTarget) share { return share{t.RevisionName, t.Percent} })); err != nil {
+	targets := each(s.Spec.Traffic, func(t *run.TrafficTarget) target { return target{t.RevisionName, t.Percent, t.Tag} })
+	if err := revisions.checkTargets(targets); err != nil {
 		return nil, nil, err
 	}
 	s.Status = &run.ServiceStatus{
-		Conditions:                w.readyV1("ConfigurationsReady", "RoutesReady"),
-		Address:                   &run.Addressable{Url: w.url()},
-		LatestCreatedRevisionName: revisions.latest(),
-		LatestReadyRevisionName:   revisions.latest(),
-		ObservedGeneration:        w.generation,
-		Url:                       w.url(),
-		Traffic: each(s.Spec.Traffic, func(t *run.TrafficTarget) *run.TrafficTarget {
-			resolved := *t
-			resolved.RevisionName = cmp.Or(t.RevisionName, revisions.latest())
-			return &resolved
-		}),
+		Conditions:         w.readyV1("ConfigurationsReady", "RoutesReady"),
+		Address:            &run.Addressable{Url: w.url()},
+		ObservedGeneration: w.generation,
+		Url:                w.url(),
 	}
 	stored, err := json.Marshal(s)
 	return stored, revisions, err

@@ -10,6 +10,7 @@ import (
 
 	"cloud.google.com/go/run/apiv2/runpb"
 	"google.golang.org/genproto/googleapis/api"
+	"google.golang.org/genproto/googleapis/api/annotations"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -31,7 +32,23 @@ func decodeV2(body []byte, message proto.Message) error {
 	if err := protojson.Unmarshal(body, message); err != nil {
 		return invalid("Invalid JSON payload received: %v", err)
 	}
+	for _, field := range outputOnlyFields(message) {
+		message.ProtoReflect().Clear(field)
+	}
 	return nil
+}
+
+// outputOnlyFields returns the fields at the top of a message that only the server sets. It ignores them in a request.
+func outputOnlyFields(message proto.Message) []protoreflect.FieldDescriptor {
+	var outputOnly []protoreflect.FieldDescriptor
+	fields := message.ProtoReflect().Descriptor().Fields()
+	for i := range fields.Len() {
+		behaviours, _ := proto.GetExtension(fields.Get(i).Options(), annotations.E_FieldBehavior).([]annotations.FieldBehavior)
+		if slices.Contains(behaviours, annotations.FieldBehavior_OUTPUT_ONLY) {
+			outputOnly = append(outputOnly, fields.Get(i))
+		}
+	}
+	return outputOnly
 }
 
 func (o Options) encodeV2(message proto.Message) ([]byte, error) {

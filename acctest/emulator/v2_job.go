@@ -27,10 +27,10 @@ func (w write) job(body []byte) ([]byte, revisions, error) {
 	task.ExecutionEnvironment = cmp.Or(task.ExecutionEnvironment, runpb.ExecutionEnvironment_EXECUTION_ENVIRONMENT_GEN2)
 	j.LaunchStage = matureStage(j.LaunchStage)
 
-	j.Name, j.Uid, j.Etag = w.fullName(), w.uid(), w.version(w.writes)
+	j.Name, j.Uid, j.Etag = w.fullName(), w.uid(), w.version(w.stamp)
 	j.Generation, j.ObservedGeneration = w.generation, w.generation
 	j.CreateTime, j.UpdateTime = timestamppb.New(created), timestamppb.New(w.now())
-	j.Creator, j.LastModifier, j.TerminalCondition = caller, caller, w.succeeded("Ready")
+	j.Creator, j.LastModifier, j.TerminalCondition = w.creator, w.modifier, w.succeeded("Ready")
 	j.LatestCreatedExecution = &runpb.ExecutionReference{}
 	stored, err := w.encodeV2(j)
 	return stored, nil, err

@@ -37,20 +37,16 @@ func (w write) workerPool(body []byte) ([]byte, revisions, error) {
 	if len(p.InstanceSplits) == 0 {
 		p.InstanceSplits = []*runpb.InstanceSplit{{Type: runpb.InstanceSplitAllocationType_INSTANCE_SPLIT_ALLOCATION_TYPE_LATEST, Percent: 100}}
 	}
-	if err := revisions.checkShares(each(p.InstanceSplits, func(s *runpb.InstanceSplit) share { return share{s.Revision, int64(s.Percent)} })); err != nil {
+	targets := each(p.InstanceSplits, func(s *runpb.InstanceSplit) target { return target{revision: s.Revision, percent: int64(s.Percent)} })
+	if err := revisions.checkTargets(targets); err != nil {
 		return nil, nil, err
 	}
-	p.InstanceSplitStatuses = each(p.InstanceSplits, func(s *runpb.InstanceSplit) *runpb.InstanceSplitStatus {
-		return &runpb.InstanceSplitStatus{Type: s.Type, Revision: s.Revision, Percent: s.Percent}
-	})
 	p.LaunchStage = matureStage(p.LaunchStage)
 
-	p.Name, p.Uid, p.Etag = w.fullName(), w.uid(), w.version(w.writes)
+	p.Name, p.Uid, p.Etag = w.fullName(), w.uid(), w.version(w.stamp)
 	p.Generation, p.ObservedGeneration = w.generation, w.generation
 	p.CreateTime, p.UpdateTime = timestamppb.New(created), timestamppb.New(w.now())
-	p.Creator, p.LastModifier, p.TerminalCondition = caller, caller, w.succeeded("Ready")
-	p.LatestCreatedRevision = p.Name + "/revisions/" + revisions.latest()
-	p.LatestReadyRevision = p.LatestCreatedRevision
+	p.Creator, p.LastModifier, p.TerminalCondition = w.creator, w.modifier, w.succeeded("Ready")
 	stored, err := w.encodeV2(p)
 	if err != nil {
 		return nil, nil, err

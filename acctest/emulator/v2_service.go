@@ -29,12 +29,10 @@ func (w write) service(body []byte) ([]byte, revisions, error) {
 	if len(s.Traffic) == 0 {
 		s.Traffic = []*runpb.TrafficTarget{{Type: runpb.TrafficTargetAllocationType_TRAFFIC_TARGET_ALLOCATION_TYPE_LATEST, Percent: 100}}
 	}
-	if err := revisions.checkShares(each(s.Traffic, func(t *runpb.TrafficTarget) share { return share{t.Revision, int64(t.Percent)} })); err != nil {
+	targets := each(s.Traffic, func(t *runpb.TrafficTarget) target { return target{t.Revision, int64(t.Percent), t.Tag} })
+	if err := revisions.checkTargets(targets); err != nil {
 		return nil, nil, err
 	}
-	s.TrafficStatuses = each(s.Traffic, func(t *runpb.TrafficTarget) *runpb.TrafficTargetStatus {
-		return &runpb.TrafficTargetStatus{Type: t.Type, Revision: t.Revision, Percent: t.Percent, Tag: t.Tag}
-	})
 	s.Ingress = cmp.Or(s.Ingress, runpb.IngressTraffic_INGRESS_TRAFFIC_ALL)
 	s.LaunchStage = matureStage(s.LaunchStage)
 	if maximum, _ := w.defaultMaximums(); maximum > 0 && s.Scaling.GetScalingMode() != runpb.ServiceScaling_MANUAL {
@@ -42,13 +40,11 @@ func (w write) service(body []byte) ([]byte, revisions, error) {
 		s.Scaling.MaxInstanceCount = cmp.Or(s.Scaling.MaxInstanceCount, maximum)
 	}
 
-	s.Name, s.Uid, s.Etag = w.fullName(), w.uid(), w.version(w.writes)
+	s.Name, s.Uid, s.Etag = w.fullName(), w.uid(), w.version(w.stamp)
 	s.Generation, s.ObservedGeneration = w.generation, w.generation
 	s.CreateTime, s.UpdateTime = timestamppb.New(created), timestamppb.New(w.now())
-	s.Creator, s.LastModifier, s.TerminalCondition = caller, caller, w.succeeded("Ready")
+	s.Creator, s.LastModifier, s.TerminalCondition = w.creator, w.modifier, w.succeeded("Ready")
 	s.Conditions = each([]string{"RoutesReady", "ConfigurationsReady"}, w.succeeded)
-	s.LatestCreatedRevision = s.Name + "/revisions/" + revisions.latest()
-	s.LatestReadyRevision = s.LatestCreatedRevision
 	s.Uri, s.Urls = w.url(), w.urls()
 	stored, err := w.encodeV2(s)
 	return stored, revisions, err

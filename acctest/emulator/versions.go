@@ -13,6 +13,7 @@ var serviceDifferences = all(
 		"INGRESS_TRAFFIC_INTERNAL_LOAD_BALANCER", "internal-and-cloud-load-balancing")),
 	moved("invokerIamDisabled", annotation("invoker-iam-disabled"), flag),
 	moved("iapEnabled", annotation("iap-enabled"), flag),
+	moved("sshEnabled", annotation("ssh-enabled"), flag),
 	moved("defaultUriDisabled", annotation("default-url-disabled"), flag),
 	moved("customAudiences", annotation("custom-audiences"), asText),
 	moved("scaling.minInstanceCount", annotation("minScale"), asText),
@@ -40,6 +41,7 @@ var serviceDifferences = all(
 	metadataDifferences,
 	moved("template", "spec.template.spec", same),
 	moved("traffic", "spec.traffic", same),
+	futureFieldsMoved("", "spec."),
 )
 
 var jobDifferences = all(
@@ -53,6 +55,8 @@ var jobDifferences = all(
 	moved("template.template", "spec.template.spec.template.spec", same),
 	moved("template.taskCount", "spec.template.spec.taskCount", same),
 	moved("template.parallelism", "spec.template.spec.parallelism", same),
+	futureFieldsMoved("template.", "spec.template.spec."),
+	futureFieldsMoved("", "spec."),
 )
 
 var metadataDifferences = all(

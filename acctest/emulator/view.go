@@ -48,5 +48,5 @@ func (e *Emulator) view(ref Ref, stored object) (object, error) {
 		return object{}, fmt.Errorf("the emulator cannot show %s %q as %s: %w", stored.kind, ref.Name, ref.Kind, err)
 	}
 	stored.kind, stored.json, stored.revisions = ref.Kind, shown, stored.revisions.withLatestTemplate(ref.Kind, shown)
-	return stored.showUnready(ref)
+	return stored.withStatus()
 }

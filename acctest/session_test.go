@@ -24,7 +24,9 @@ type session struct {
 	saved      snapshot
 	modes      emulator.Options
 
-	interruptions []chan error // one for each write that next-write waits for, to hold its outcome
+	interruptions []chan error                // one for each write that next-write or before-write waits for, to hold its outcome
+	contested     map[emulator.Ref]bool       // objects that someone else writes during the next command
+	restless      map[emulator.Ref]chan error // holds the first failure of each writer that never rests
 
 	// What the last CLI command did.
 	output    string
@@ -42,6 +44,7 @@ func startSession(ctx context.Context, r *rig.Rig, setup rig.Setup, env *testscr
 		return err
 	}
 	s := &session{Workspace: w, ctx: ctx, realGcloud: gcloud.Gcloud{Tools: r.Tools, Emulator: w.Emulator, Home: w.Home}}
+	s.contested, s.restless = map[emulator.Ref]bool{}, map[emulator.Ref]chan error{}
 	env.Values[sessionKey{}] = s
 	env.Setenv("PACKAGE", filepath.Join(".terraform", "providers", w.Registry(), "hashicorp", "google", setup.Upstream, tools.Platform))
 	env.Defer(w.Close)
@@ -82,16 +85,20 @@ func commands() map[string]func(*testscript.TestScript, bool, []string) {
 		"snapshot": {step.snapshot, 0, plain},
 		"restore":  {step.restore, 0, plain},
 
-		"emulator":   {step.emulator, 1, plain},
-		"alter":      {step.alter, 2, plain},
-		"reveal":     {step.reveal, 2, plain},
-		"recreate":   {step.recreate, 1, plain},
-		"next-write": {step.nextWrite, 2, plain},
-		"outage":     {step.outage, 2, plain},
-		"create":     {step.create, 2, plain},
-		"deploy":     {step.deploy, 2, plain},
-		"gcloud":     {step.gcloud, 1, plain},
-		"edit":       {step.edit, 2, plain},
+		"emulator":     {step.emulator, 1, plain},
+		"alter":        {step.alter, 2, plain},
+		"reveal":       {step.reveal, 2, plain},
+		"recreate":     {step.recreate, 1, plain},
+		"next-write":   {step.nextWrite, 2, plain},
+		"outage":       {step.outage, 2, plain},
+		"create":       {step.create, 2, plain},
+		"deploy":       {step.deploy, 2, plain},
+		"gcloud":       {step.gcloud, 1, plain},
+		"edit":         {step.edit, 2, plain},
+		"rollback":     {step.rollback, 1, plain},
+		"not-ready":    {step.notReady, 1, plain},
+		"before-write": {step.beforeWrite, 2, plain},
+		"never-rests":  {step.neverRests, 1, plain},
 
 		"empty":    {step.empty, 0, plain},
 		"only":     {step.only, 2, plain},
@@ -99,12 +106,16 @@ func commands() map[string]func(*testscript.TestScript, bool, []string) {
 		"replaces": {step.replaces, 1, negatable},
 		"says":     {step.says, 1, negatable},
 
-		"live":    {step.live, 2, plain},
-		"sent":    {step.sent, 2, plain},
-		"wrote":   {step.wrote, 1, plain},
-		"reads":   {step.reads, 2, plain},
-		"refused": {step.refused, 2, plain},
-		"granted": {step.granted, 2, plain},
+		"live":      {step.live, 2, plain},
+		"sent":      {step.sent, 2, plain},
+		"wrote":     {step.wrote, 1, plain},
+		"reads":     {step.reads, 2, plain},
+		"writes":    {step.writes, 2, plain},
+		"landed":    {step.landed, 2, plain},
+		"conflicts": {step.conflicts, 2, plain},
+		"serves":    {step.serves, 2, plain},
+		"refused":   {step.refused, 2, plain},
+		"granted":   {step.granted, 2, plain},
 	}
 	commands := map[string]func(*testscript.TestScript, bool, []string){}
 	for name, command := range table {
@@ -118,7 +129,7 @@ func commands() map[string]func(*testscript.TestScript, bool, []string) {
 	return commands
 }
 
-// names expands a comma-separated list, in which "all" and "v2" stand for the kinds in use.
+// names expands a comma-separated list, in which "all", "v2" and "routed" stand for the kinds in use.
 func (s step) names(list string) []string {
 	var names []string
 	for name := range strings.SplitSeq(list, ",") {
@@ -127,6 +138,8 @@ func (s step) names(list string) []string {
 			names = append(names, s.kinds...)
 		case "v2":
 			names = append(names, slices.DeleteFunc(slices.Clone(s.kinds), func(kind string) bool { return kind == "v1" })...)
+		case "routed":
+			names = append(names, slices.DeleteFunc(slices.Clone(s.kinds), func(kind string) bool { return kind == "job" })...)
 		default:
 			names = append(names, name)
 		}

@@ -1,6 +1,8 @@
 package acctest
 
 import (
+	"fmt"
+	"net/http"
 	"regexp"
 	"slices"
 	"strconv"
@@ -128,14 +130,46 @@ func (s step) wrote(args []string) {
 	}
 }
 
-// reads checks how often the last command read each object: N, or <=N.
-func (s step) reads(args []string) {
+// count checks how many of the last command's calls on each object are of a sort: N, or <=N.
+func (s step) count(args []string, sort string, isOfSort func(emulator.Request) bool) {
 	digits, atMost := strings.CutPrefix(args[1], "<=")
 	want, err := strconv.Atoi(digits)
 	s.Check(err)
 	for _, ref := range s.refs(args[0]) {
-		if got := emulator.Reads(s.requests, ref); got > want || got < want && !atMost {
-			s.Fatalf("the last command read %s %d times, want %s", ref, got, args[1])
+		var got int
+		for _, request := range s.requests {
+			if request.Ref == ref && isOfSort(request) {
+				got++
+			}
+		}
+		if got > want || got < want && !atMost {
+			s.Fatalf("the last command made %d %s of %s, want %s", got, sort, ref, args[1])
+		}
+	}
+}
+
+func (s step) reads(args []string) { s.count(args, "reads", emulator.Request.IsRead) }
+
+func (s step) writes(args []string) { s.count(args, "writes", emulator.Request.IsWrite) }
+
+func (s step) landed(args []string) {
+	s.count(args, "accepted writes", func(r emulator.Request) bool { return r.IsWrite() && r.Status == http.StatusOK })
+}
+
+func (s step) conflicts(args []string) {
+	s.count(args, "stale writes", func(r emulator.Request) bool { return r.Stale })
+}
+
+// serves reads NAMES REVISION=PERCENT..., where a revision is its number from 1.
+func (s step) serves(args []string) {
+	want := slices.Sorted(slices.Values(args[1:]))
+	for _, ref := range s.refs(args[0]) {
+		var got []string
+		for number, percent := range s.Emulator.Serving(ref) {
+			got = append(got, fmt.Sprintf("%d=%d", number, percent))
+		}
+		if slices.Sort(got); !slices.Equal(got, want) {
+			s.Fatalf("%s serves %v, want %v", ref, got, want)
 		}
 	}
 }

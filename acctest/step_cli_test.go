@@ -11,7 +11,8 @@ import (
 )
 
 // cli runs the CLI on a route. Through runshim, two things hold without being
-// asked for: the API refuses nothing, and the script accounts for every update.
+// asked for: the API refuses nothing but a write that another writer made stale,
+// and the script accounts for every update.
 func cli(route rig.Route) func(step, []string) {
 	return func(s step, args []string) {
 		if len(s.unchecked) > 0 {
@@ -27,7 +28,7 @@ func cli(route rig.Route) func(step, []string) {
 		_, _ = io.WriteString(s.Stderr(), result.Stderr)
 		s.output, s.plan, s.requests = result.Unwrapped(), plantext.Parse(result.Stdout), s.Emulator.Requests()[before:]
 
-		s.checkInterruptions()
+		contested := s.checkOtherWriters()
 		if failed := result.ExitCode != 0; failed != s.negated {
 			s.Fatalf("unexpected exit status %d", result.ExitCode)
 		}
@@ -35,6 +36,9 @@ func cli(route rig.Route) func(step, []string) {
 			return
 		}
 		for _, request := range s.requests {
+			if request.Stale && contested[request.Ref] {
+				continue
+			}
 			if request.Status == http.StatusBadRequest || request.Status == http.StatusConflict {
 				s.Fatalf("the API answered %d to %s of %s: %s", request.Status, request.Method, request.Ref, request.Body)
 			}

@@ -19,6 +19,9 @@ func (s step) emulator(modes []string) {
 		"keeps-omitted":      &s.modes.KeepsOmitted,
 		"uncounted-writes":   &s.modes.UncountedWrites,
 		"uncounted-no-ops":   &s.modes.UncountedNoOps,
+		"unmoved-etag":       &s.modes.UnmovedEtag,
+		"ignores-etag":       &s.modes.IgnoresEtag,
+		"refuses-sent-back":  &s.modes.RefusesSentBack,
 	}
 	for _, mode := range modes {
 		switch {
@@ -38,28 +41,6 @@ func (s step) emulator(modes []string) {
 func (s step) create(args []string) {
 	for _, ref := range s.refs(args[0]) {
 		s.Check(s.Emulator.Create(ref, []byte(s.ReadFile(args[1]))))
-	}
-}
-
-func (s step) deploy(args []string) {
-	for _, ref := range s.refs(args[1]) {
-		s.Check(s.writer(args[0], args[2:])(ref))
-	}
-}
-
-func (s step) edit(args []string) { s.deploy(append([]string{"edit"}, args...)) }
-
-// writer returns a function that changes an object as a deploy tool does or, for "edit", without marks.
-func (s step) writer(tool string, args []string) func(emulator.Ref) error {
-	if tool == "gcloud" {
-		return s.gcloudWriter(args)
-	}
-	changes := s.changes(args)
-	return func(ref emulator.Ref) error {
-		if tool == "edit" {
-			return s.Emulator.Edit(ref, changes...)
-		}
-		return s.Emulator.Deploy(emulator.Tool(tool), ref, changes...)
 	}
 }
 
@@ -89,30 +70,6 @@ func (s step) reveal(args []string) {
 	}
 }
 
-// nextWrite reads NAMES STATUS [TOOL CHANGE...].
-func (s step) nextWrite(args []string) {
-	var interruption emulator.Interruption
-	switch args[1] {
-	case "200":
-	case "not-ready":
-		interruption.NotReady = true
-	default:
-		status, err := strconv.Atoi(args[1])
-		s.Check(err)
-		interruption.Status = status
-	}
-	write := func(emulator.Ref) error { return nil }
-	if len(args) > 2 {
-		write = s.writer(args[2], args[3:])
-	}
-	for _, ref := range s.refs(args[0]) {
-		outcome := make(chan error, 1)
-		s.interruptions = append(s.interruptions, outcome)
-		interruption.Then = func() { outcome <- write(ref) }
-		s.Emulator.InterruptNextWrite(ref, interruption)
-	}
-}
-
 // outage reads NAMES N.
 func (s step) outage(args []string) {
 	reads, err := strconv.Atoi(args[1])
@@ -120,17 +77,4 @@ func (s step) outage(args []string) {
 	for _, ref := range s.refs(args[0]) {
 		s.Emulator.FailReadsAfterWrite(ref, reads)
 	}
-}
-
-// checkInterruptions fails unless all that next-write arranged has happened.
-func (s step) checkInterruptions() {
-	for _, outcome := range s.interruptions {
-		select {
-		case err := <-outcome:
-			s.Check(err)
-		default:
-			s.Fatalf("the command did not make a write that next-write was waiting for")
-		}
-	}
-	s.interruptions = nil
 }

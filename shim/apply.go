@@ -31,14 +31,13 @@ func (s *server) apply(ctx context.Context, request frame) (frame, error) {
 		if values, err := c.codec.decode(valueField{c.request, "prior_state"}, valueField{c.request, "config"}, planned); err == nil {
 			a.ApplyCall = normalize.ApplyCall{
 				State: values[0], Config: values[1], Planned: values[2], PlannedPrivate: c.request.bytes("planned_private"),
-				Direct: normalize.Remote{
-					Read:  func(state *value.Value, needed bool) (*value.Value, error) { return a.read(ctx, state, needed) },
-					Write: func(w normalize.WriteRequest) normalize.WriteResult { return a.write(ctx, w.Prior, w.Planned) },
-				},
 			}
+			conditional := &conditionalUpdate{application: a}
+			defer conditional.end()
+			a.Direct, a.Conditional = a.direct(ctx), conditional.remote(ctx)
 			out = c.rules.OnApply(a.ApplyCall)
 		} else if out = c.unreadable(err); out.Stop == nil {
-			a.write(ctx, nil, nil)
+			a.write(ctx, s.invoke, normalize.WriteRequest{})
 		}
 		if a.err != nil {
 			return nil, a.err
@@ -58,15 +57,25 @@ func (c *resourceCall) unwritten() message {
 	return reply
 }
 
+// direct returns the way to Cloud Run through the first upstream process.
+func (a *application) direct(ctx context.Context) normalize.Remote {
+	return normalize.Remote{
+		Read: func(state *value.Value, needed bool) (*value.Value, error) {
+			return a.read(ctx, a.invoke, state, needed)
+		},
+		Write: func(change normalize.WriteRequest) normalize.WriteResult { return a.write(ctx, a.invoke, change) },
+	}
+}
+
 // write sends Terraform's request, with each value that is not Terraform's own put in.
-func (a *application) write(ctx context.Context, prior, planned *value.Value) normalize.WriteResult {
-	request, err := a.requestWith(prior, planned)
+func (a *application) write(ctx context.Context, invoke invoker, change normalize.WriteRequest) normalize.WriteResult {
+	request, err := a.requestWith(change.Prior, change.Planned)
 	if err != nil {
 		a.reply.addDiagnostic(severityError, "runshim cannot send the change to "+a.rules.Title(a.State, a.Config),
 			"Nothing was written to this resource: "+err.Error()+". This is a bug in runshim. To go ahead as the upstream provider alone would, set RUNSHIM_DISABLE=all.")
 		return normalize.WriteResult{Failed: true}
 	}
-	if a.upstream, a.err = a.invoke(ctx, applyChange, request); a.err == nil {
+	if a.upstream, a.err = invoke(ctx, applyChange, request); a.err == nil {
 		a.reply, a.err = newReply(applyChange).decode(a.upstream)
 	}
 	if a.err != nil {
@@ -98,7 +107,7 @@ func (a *application) requestWith(prior, planned *value.Value) (frame, error) {
 const patience = 7 * time.Second
 
 // read reads the object through upstream, with upstream's credentials.
-func (a *application) read(ctx context.Context, state *value.Value, needed bool) (*value.Value, error) {
+func (a *application) read(ctx context.Context, invoke invoker, state *value.Value, needed bool) (*value.Value, error) {
 	if !needed {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, patience)
@@ -116,7 +125,7 @@ func (a *application) read(ctx context.Context, state *value.Value, needed bool)
 	if err != nil {
 		return nil, err
 	}
-	if encoded, err = a.invoke(ctx, readResource, encoded); err != nil {
+	if encoded, err = invoke(ctx, readResource, encoded); err != nil {
 		return nil, err
 	}
 	reply, err := newReply(readResource).decode(encoded)

@@ -78,6 +78,7 @@ func (s *server) configure(ctx context.Context, request frame) (frame, error) {
 		return refusal(configure, err, loaded.Warnings)
 	}
 	s.configured.Store(&configuration{loaded, otherTypes})
+	s.writer.configuration.Store(&config.request)
 	reply, err := s.invoke(ctx, configure, config.request)
 	if err != nil {
 		return nil, err

@@ -24,6 +24,7 @@ const (
 	readResource       = "ReadResource"
 	planChange         = "PlanResourceChange"
 	applyChange        = "ApplyResourceChange"
+	stopProvider       = "Stop"
 )
 
 var handlers = map[string]func(*server, context.Context, frame) (frame, error){
@@ -37,6 +38,7 @@ var handlers = map[string]func(*server, context.Context, frame) (frame, error){
 	readResource:       (*server).read,
 	planChange:         (*server).plan,
 	applyChange:        (*server).apply,
+	stopProvider:       (*server).stop,
 }
 
 // handle takes every call, also those newer than runshim.
@@ -92,14 +94,21 @@ func (s *server) conn(ctx context.Context) (*grpc.ClientConn, error) {
 	return conn, nil
 }
 
-// invoke makes one unary call. Upstream's errors keep their status codes.
+// An invoker makes one unary call to an upstream process. Upstream's errors keep their status codes.
+type invoker func(ctx context.Context, call string, request frame) (frame, error)
+
+// invoke is the invoker of the first upstream process.
 func (s *server) invoke(ctx context.Context, call string, request frame) (frame, error) {
 	conn, err := s.conn(ctx)
 	if err != nil {
 		return nil, err
 	}
+	return invokeOn(ctx, conn, call, request)
+}
+
+func invokeOn(ctx context.Context, conn *grpc.ClientConn, call string, request frame) (frame, error) {
 	var reply frame
-	err = conn.Invoke(ctx, service+call, request, &reply, grpc.ForceCodecV2(frameCodec))
+	err := conn.Invoke(ctx, service+call, request, &reply, grpc.ForceCodecV2(frameCodec))
 	return reply, err
 }
 

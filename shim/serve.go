@@ -41,8 +41,7 @@ func Serve(argv0 string) {
 	newServer(argv0, os.Stderr, startTimeout).serve()
 }
 
-// A server stands in front of one upstream process, and so serves one provider
-// configuration.
+// A server stands in front of upstream for one provider configuration.
 type server struct {
 	log      hclog.Logger
 	upstream func() (*child, error)
@@ -53,6 +52,7 @@ type server struct {
 	schema     schemas
 	written    writtenConfigs
 	hits       *hitLog
+	writer     writer
 
 	validations validations
 }
@@ -69,6 +69,7 @@ func newServer(argv0 string, stderr io.Writer, timeout time.Duration) *server {
 		hits:         newHitLog(),
 		fileSettings: sync.OnceValues(func() (settings.Settings, error) { return settings.Load(".") }),
 	}
+	s.writer.stderr = stderr
 	s.upstream = sync.OnceValues(func() (*child, error) {
 		binary, err := locate.Upstream(".", argv0)
 		if err != nil {
@@ -115,6 +116,7 @@ func (s *server) serve() {
 }
 
 func (s *server) close() {
+	s.writer.close()
 	if child, err := s.upstream(); err == nil {
 		child.Close()
 		s.storeValidations(child.cache)

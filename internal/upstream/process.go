@@ -45,7 +45,9 @@ const Window = 16 << 20
 // A Process is upstream's binary, which is started when it is first needed.
 // Terraform starts a provider once just for its schema, and the cache can answer that.
 type Process struct {
+	binary  string
 	environ []string
+	timeout time.Duration
 	once    sync.Once
 	start   func()
 	kill    context.CancelFunc
@@ -61,11 +63,11 @@ type Process struct {
 // Prepare starts nothing yet. The binary's stderr will go to the writer in whole lines.
 func Prepare(binary string, environ []string, stderr io.Writer, timeout time.Duration) *Process {
 	ctx, kill := context.WithCancel(context.Background())
-	p := &Process{environ: environ, kill: kill, started: make(chan struct{}), stderr: &relay{out: stderr}}
+	p := &Process{binary: binary, environ: environ, timeout: timeout, kill: kill, started: make(chan struct{}), stderr: &relay{out: stderr}}
 	p.start = func() {
 		go onLastingThread(ctx, func() {
 			defer close(p.started)
-			if err := p.launch(ctx, binary, timeout); err != nil {
+			if err := p.launch(ctx); err != nil {
 				p.err = fmt.Errorf("%s did not start as a protocol 5 provider: %w%s\n\n"+
 					"Run init to install the provider again, or set RUNSHIM_UPSTREAM (RUNSHIM_UPSTREAM_BETA for google-beta) to a working binary",
 					binary, err, p.stderr.lastWords())
@@ -73,6 +75,11 @@ func Prepare(binary string, environ []string, stderr io.Writer, timeout time.Dur
 		})
 	}
 	return p
+}
+
+// Twin prepares another process of the same binary, with the same environment.
+func (p *Process) Twin(stderr io.Writer) *Process {
+	return Prepare(p.binary, p.environ, stderr, p.timeout)
 }
 
 // Conn starts the process if need be, and waits until it listens.
@@ -106,19 +113,19 @@ var errNotPrivate = errors.New("it listens outside its private folder")
 // launch prefers a socket in a folder that only this user can enter, which
 // spares a TLS handshake and the encryption of every message. Anything else
 // gets mutual TLS.
-func (p *Process) launch(ctx context.Context, binary string, timeout time.Duration) error {
+func (p *Process) launch(ctx context.Context) error {
 	if dir := privateDir(); dir != "" {
-		err := p.connect(ctx, binary, timeout, dir)
+		err := p.connect(ctx, dir)
 		p.cleanUp = append(p.cleanUp, func() { _ = os.RemoveAll(dir) })
 		if !errors.Is(err, errNotPrivate) {
 			return err
 		}
 	}
-	return p.connect(ctx, binary, timeout, "")
+	return p.connect(ctx, "")
 }
 
-func (p *Process) connect(ctx context.Context, binary string, timeout time.Duration, dir string) error {
-	cmd := exec.CommandContext(ctx, binary)
+func (p *Process) connect(ctx context.Context, dir string) error {
+	cmd := exec.CommandContext(ctx, p.binary)
 	cmd.Env = childEnv(p.environ, dir)
 	prepareTie(cmd)
 	client := plugin.NewClient(&plugin.ClientConfig{
@@ -128,7 +135,7 @@ func (p *Process) connect(ctx context.Context, binary string, timeout time.Durat
 		SkipHostEnv:      true,
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
 		AutoMTLS:         dir == "",
-		StartTimeout:     timeout,
+		StartTimeout:     p.timeout,
 		Logger:           hclog.New(&hclog.LoggerOptions{Level: hclog.Off}),
 		Stderr:           p.stderr,
 		SyncStdout:       p.stderr.out,

@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty/msgpack"
 
 	"runshim/internal/settings"
+	"runshim/normalize/explain"
 	"runshim/normalize/ignorechanges"
 	"runshim/normalize/merge"
 )
@@ -39,22 +40,29 @@ func (s *server) planIgnoring(ctx context.Context, ty *ignorechanges.Type, reque
 	if err != nil {
 		return unhonoured(ty.Name(), err), nil
 	}
+	if plan == nil {
+		return s.planUnlisted(ctx, request)
+	}
 	upstream, err := s.invoke(ctx, planChange, edited)
-	if err != nil || plan == nil {
-		return upstream, err
+	if err != nil {
+		return nil, err
 	}
 	reply, err := newReply(planChange).decode(upstream)
 	if err != nil || reply.err() != nil {
 		return upstream, err
 	}
 	about := subject{ty.Name(), plan.Request.Name(), plan.Request.ID()}
-	planned, err := decodeAs(ty, valueField{reply, "planned_state"})
+	planned, err := decodeAs(ty.ValueType(), valueField{reply, "planned_state"})
 	if err != nil {
 		return unhonoured(about.title(), err), nil
 	}
 	finished, err := plan.Finish(planned, reply.flag("legacy_type_system"))
+	var hits []explain.Hit
+	if err == nil && s.mendsVariables(ty.Name()) {
+		finished, hits = mendVariables(reply, plan.Request.Config, finished)
+	}
 	if err == nil && !finished.RawEquals(planned) {
-		err = encodeAs(ty, valueField{reply, "planned_state"}, finished)
+		err = encodeAs(ty.ValueType(), valueField{reply, "planned_state"}, finished)
 	}
 	if err != nil {
 		return unhonoured(about.title(), err), nil
@@ -64,7 +72,7 @@ func (s *server) planIgnoring(ctx context.Context, ty *ignorechanges.Type, reque
 		if plan.Edited {
 			planned = s.planAlone(ctx, ty, request, plan.Original.Proposed)
 		}
-		if err := s.tell(reply, about, plan.Request.Prior, plan.Differences(planned, finished)); err != nil {
+		if err := s.tell(reply, about, plan.Request.Prior, plan.Differences(planned, finished), hits); err != nil {
 			reply.addDiagnostic(severityError, driftFailure, err.Error())
 		}
 	}
@@ -81,9 +89,9 @@ func beginPlan(ty *ignorechanges.Type, request frame) (*ignorechanges.Plan, fram
 	if priorField.isNull() || proposedField.isNull() {
 		return nil, request, nil
 	}
-	prior, priorErr := decodeAs(ty, priorField)
-	config, configErr := decodeAs(ty, configField)
-	proposed, proposedErr := decodeAs(ty, proposedField)
+	prior, priorErr := decodeAs(ty.ValueType(), priorField)
+	config, configErr := decodeAs(ty.ValueType(), configField)
+	proposed, proposedErr := decodeAs(ty.ValueType(), proposedField)
 	if err := errors.Join(priorErr, configErr, proposedErr); err != nil {
 		return nil, nil, err
 	}
@@ -91,7 +99,9 @@ func beginPlan(ty *ignorechanges.Type, request frame) (*ignorechanges.Plan, fram
 	if !plan.Edited {
 		return plan, request, nil
 	}
-	if err := errors.Join(encodeAs(ty, configField, plan.Request.Config), encodeAs(ty, proposedField, plan.Request.Proposed)); err != nil {
+	configErr = encodeAs(ty.ValueType(), configField, plan.Request.Config)
+	proposedErr = encodeAs(ty.ValueType(), proposedField, plan.Request.Proposed)
+	if err := errors.Join(configErr, proposedErr); err != nil {
 		return nil, nil, err
 	}
 	edited, err := decoded.encode()
@@ -100,21 +110,26 @@ func beginPlan(ty *ignorechanges.Type, request frame) (*ignorechanges.Plan, fram
 
 // unhonoured returns a reply that stops the run, since upstream's own plan would undo what a list keeps.
 func unhonoured(resource string, cause error) frame {
-	reply, _ := failure(planChange, "runshim cannot honour the ignore list of "+resource, cause.Error()+". Nothing was written to this resource.")
+	detail := cause.Error()
+	if errors.Is(cause, errMisfit) {
+		detail += ". To plan as upstream alone would, set RUNSHIM_DISABLE=ignore"
+	}
+	detail += ". Nothing was written to this resource."
+	reply, _ := failure(planChange, "runshim cannot honour the ignore list of "+resource, detail)
 	return reply
 }
 
 // decodeAs and encodeAs leave out the library's errors, which may quote a value.
-func decodeAs(ty *ignorechanges.Type, field valueField) (cty.Value, error) {
-	value, err := msgpack.Unmarshal(field.msgpack(), ty.ValueType())
+func decodeAs(ty cty.Type, field valueField) (cty.Value, error) {
+	value, err := msgpack.Unmarshal(field.msgpack(), ty)
 	if err != nil || value.IsNull() || !value.IsKnown() {
 		return cty.NilVal, misfit(field)
 	}
 	return value, nil
 }
 
-func encodeAs(ty *ignorechanges.Type, field valueField, value cty.Value) error {
-	data, err := msgpack.Marshal(value, ty.ValueType())
+func encodeAs(ty cty.Type, field valueField, value cty.Value) error {
+	data, err := msgpack.Marshal(value, ty)
 	if err != nil {
 		return misfit(field)
 	}
@@ -122,6 +137,6 @@ func encodeAs(ty *ignorechanges.Type, field valueField, value cty.Value) error {
 	return nil
 }
 
-func misfit(field valueField) error {
-	return fmt.Errorf("%s does not fit upstream's schema. To plan as upstream alone would, set RUNSHIM_DISABLE=ignore", field.name)
-}
+var errMisfit = errors.New("does not fit upstream's schema")
+
+func misfit(field valueField) error { return fmt.Errorf("%s %w", field.name, errMisfit) }

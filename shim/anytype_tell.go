@@ -19,29 +19,32 @@ import (
 func (s *server) planAlone(ctx context.Context, ty *ignorechanges.Type, request frame, proposed cty.Value) cty.Value {
 	encoded, err := s.invoke(ctx, planChange, request)
 	reply, replyErr := newReply(planChange).decode(encoded)
-	planned, plannedErr := decodeAs(ty, valueField{reply, "planned_state"})
+	planned, plannedErr := decodeAs(ty.ValueType(), valueField{reply, "planned_state"})
 	if errors.Join(err, replyErr, reply.err(), plannedErr) != nil {
 		return proposed
 	}
 	return planned
 }
 
-// tell reports a resource's differences in the ways that the user asked for.
-func (s *server) tell(reply message, about subject, state cty.Value, differences []ignorechanges.Difference) error {
-	var hits []explain.Hit
+// tell reports a resource's differences, and the hits of rules, in the ways that the user asked for.
+func (s *server) tell(reply message, about subject, state cty.Value, differences []ignorechanges.Difference, hits []explain.Hit) error {
 	var rows []normalize.Drift
 	for _, d := range differences {
 		if rows = append(rows, driftOf(d)); d.Kept {
 			hits = append(hits, explain.Hit{Rule: merge.Ignore.String(), Path: d.Path})
 		}
 	}
-	for _, notice := range s.hits.tell(about, hits) {
-		reply.addDiagnostic(severityWarning, notice.Summary, notice.Detail)
-	}
+	s.tellHits(reply, about, hits)
 	if !wantsDrift() {
 		return nil
 	}
 	return reportDrift(about.resourceType, value.Layout{}.FromCty(state, state.Type()), rows)
+}
+
+func (s *server) tellHits(reply message, about subject, hits []explain.Hit) {
+	for _, notice := range s.hits.tell(about, hits) {
+		reply.addDiagnostic(severityWarning, notice.Summary, notice.Detail)
+	}
 }
 
 func driftOf(d ignorechanges.Difference) normalize.Drift {

@@ -33,6 +33,9 @@ func (s *server) planByType(ctx context.Context, request frame) (frame, error) {
 			return s.planIgnoring(ctx, ty, request)
 		}
 	}
+	if !isCloudRun(typeOf(planChange, request)) {
+		return s.planUnlisted(ctx, request)
+	}
 	return s.planCloudRun(ctx, request)
 }
 

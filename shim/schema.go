@@ -12,8 +12,8 @@ type schemas struct {
 	mu sync.Mutex
 	// reply is the latest GetSchema reply.
 	reply frame
-	// cloudRun is nil until a call has needed those types.
-	cloudRun resourceTypes
+	// Each of these is nil until a call has needed its types.
+	cloudRun, functions resourceTypes
 
 	storing sync.WaitGroup
 }

@@ -28,11 +28,11 @@ func TestTheExampleKeepsADeployThroughAnUpdate(t *testing.T) {
 	r.Setenv("TF_VAR_source_bucket", "sources")
 	r.On(rig.Runshim).TF(0, "get")
 	r.On(rig.Runshim).TF(0, "apply", "-auto-approve")
-	api.has(map[string]string{variables + "RELEASE_ID": "1", sourceObject: "hello.zip"})
+	api.has("hello", map[string]string{variables + "RELEASE_ID": "1", sourceObject: "hello.zip"})
 
 	deployed := map[string]string{variables + "RELEASE_ID": "2", variables + "RELEASE_SHA": "f00d", sourceObject: "deployed.zip"}
-	api.set(deployed)
-	api.set(map[string]string{variables + "MODE": "tampered"})
+	api.set("hello", deployed)
+	api.set("hello", map[string]string{variables + "MODE": "tampered"})
 	report := filepath.Join(r.Home, "report")
 	r.Setenv("RUNSHIM_REPORT", report)
 	r.Setenv("RUNSHIM_EXPLAIN", "1")
@@ -45,8 +45,8 @@ func TestTheExampleKeepsADeployThroughAnUpdate(t *testing.T) {
 	rt.Contains(t, rt.Read(t, report), `"type":"google_cloudfunctions2_function","name":"hello"`, fmt.Sprintf(`"rules":{"ignore":[%q,%q]}`, source, environment))
 
 	r.On(rig.Runshim).TF(0, "apply", "tfplan")
-	api.has(deployed)
-	api.has(map[string]string{"serviceConfig.availableMemory": "512M", variables + "MODE": "prod"})
+	api.has("hello", deployed)
+	api.has("hello", map[string]string{"serviceConfig.availableMemory": "512M", variables + "MODE": "prod"})
 }
 
 // function returns a configuration of one function, whose provider has default labels.
@@ -78,12 +78,12 @@ func TestAListedLabelDoesNotComeBack(t *testing.T) {
 	r.On(rig.Runshim).TF(0, "apply", "-auto-approve")
 
 	outside := map[string]string{"labels.owner-changed": "them", "labels.owner-removed": "", "labels.owner-default": "them", "labels.owner-added": "them"}
-	api.set(outside)
+	api.set("hello", outside)
 	r.On(rig.Runshim).TF(0, "plan", "-detailed-exitcode")
 	r.write("main.tf", function(list, fmt.Sprintf(labels, "two")))
 	r.On(rig.Runshim).TF(0, "apply", "-auto-approve")
-	api.has(outside)
-	api.has(map[string]string{"labels.tier": "two", "labels.env": "prod"})
+	api.has("hello", outside)
+	api.has("hello", map[string]string{"labels.tier": "two", "labels.env": "prod"})
 }
 
 func TestAnImportKeepsWhatIsListed(t *testing.T) {
@@ -91,11 +91,11 @@ func TestAnImportKeepsWhatIsListed(t *testing.T) {
 	const id = "projects/" + emulator.Project + "/locations/us-central1/functions/hello"
 	r := newRoot(t, rig.Setup{Upstream: smallUpstream})
 	api := r.serveFunctions()
-	api.set(map[string]string{"name": id, "description": "theirs", "labels.team": "theirs"})
+	api.set("hello", map[string]string{"name": id, "description": "theirs", "labels.team": "theirs"})
 	r.write("import.tf", fmt.Sprintf("import {\nto = google_cloudfunctions2_function.hello\nid = %q\n}", id))
 	r.write("main.tf", function(`fields = ["description", "labels.team"]`, "description = \"ours\"\nlabels = { team = \"ours\", tier = \"one\" }"))
 	r.On(rig.Runshim).TF(0, "apply", "-auto-approve")
-	api.has(map[string]string{"description": "theirs", "labels.team": "theirs", "labels.tier": "one"})
+	api.has("hello", map[string]string{"description": "theirs", "labels.team": "theirs", "labels.tier": "one"})
 }
 
 func TestABadListWritesNothing(t *testing.T) {
@@ -145,7 +145,7 @@ func TestCheckAndStatusCoverTheType(t *testing.T) {
 	r.TF(0, "init")
 	r.Runshim(0, "install")
 	r.TF(0, "apply", "-auto-approve")
-	api.set(map[string]string{
+	api.set("hello", map[string]string{
 		variables + "RELEASE_ID": "2", variables + "RELEASE_TOKEN": "second-secret", variables + "RELEASE_SHA": "f00d",
 		"description": "theirs", "labels.owner-default": "them",
 	})

@@ -76,6 +76,7 @@ func commands() map[string]func(*testscript.TestScript, bool, []string) {
 		"installed": {cli(rig.Installed), 1, negatable},
 
 		"use":      {step.use, 0, plain},
+		"block":    {step.block, 0, plain},
 		"example":  {step.example, 1, plain},
 		"set":      {step.set, 1, plain},
 		"setenv":   {step.setenv, 1, plain},

@@ -50,6 +50,14 @@ func (w *Workspace) Must(ctx context.Context, route Route, args ...string) (Resu
 
 // Exec runs any program, given by its path, as Run runs the CLI.
 func (w *Workspace) Exec(ctx context.Context, route Route, program string, args ...string) (Result, error) {
+	run := func() (Result, error) { return w.exec(ctx, route, program, args) }
+	if route == Upstream && w.block != "" {
+		return w.withoutBlock(run)
+	}
+	return run()
+}
+
+func (w *Workspace) exec(ctx context.Context, route Route, program string, args []string) (Result, error) {
 	if route == Runshim {
 		if _, err := w.rig.Bin(); err != nil {
 			return Result{}, err

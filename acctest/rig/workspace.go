@@ -37,6 +37,7 @@ type Workspace struct {
 	keeper       *standby.Keeper // nil if upstream is launched plainly
 	ownsEmulator bool
 	overrides    map[string]string
+	block        string // the file that SetBlock wrote
 }
 
 // Workspace makes a workspace, fetching the tools that it needs.

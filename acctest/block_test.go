@@ -1,0 +1,38 @@
+package acctest
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+)
+
+// block sets what the provider's runshim block holds from here on. An argument is a file
+// of HCL, or WORD=ENTRY,... With no argument the block is empty, and "none" removes it.
+func (s step) block(args []string) {
+	if len(args) == 1 && args[0] == "none" {
+		s.Check(s.RemoveBlock())
+		return
+	}
+	var parts []string
+	for _, arg := range args {
+		parts = append(parts, s.blockPart(arg))
+	}
+	s.Check(s.SetBlock(strings.Join(parts, "\n")))
+}
+
+func (s step) blockPart(arg string) string {
+	word, entries, isShort := strings.Cut(arg, "=")
+	if !isShort {
+		return s.ReadFile(arg)
+	}
+	list, err := json.Marshal(strings.Split(entries, ","))
+	s.Check(err)
+	switch word {
+	case "allow", "share", "ignore":
+		return fmt.Sprintf("%s { fields = %s }", word, list)
+	case "enforce":
+		return fmt.Sprintf("enforce {\n  fields = %s\n  names  = [\"*\"]\n}", list)
+	default:
+		return fmt.Sprintf("%s = %s", word, list)
+	}
+}

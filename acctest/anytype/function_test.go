@@ -103,17 +103,17 @@ func TestABadListWritesNothing(t *testing.T) {
 	r := newRoot(t, rig.Setup{Upstream: smallUpstream})
 	api := r.serveFunctions()
 	r.write("main.tf", function(`fields = ["description"]`, ""))
-	r.write(".runshim.hcl", `ignore {
+	rt.Must(t, r.SetBlock(`ignore {
   types  = ["google_cloudfunction2_function"]
   fields = ["*"]
 }
 ignore {
   types  = ["google_cloudfunctions2_function"]
   fields = ["event_trigger.event_filters.value", "service_config.avalable_memory"]
-}`)
+}`))
 	r.fails([]string{"apply", "-auto-approve"},
-		`.runshim.hcl:2: unknown resource type "google_cloudfunction2_function". Did you mean "google_cloudfunctions2_function"?`,
-		`a path cannot lead into a set`, `List the whole of it: "event_trigger.event_filters"`, `Did you mean "service_config.available_memory"?`)
+		`runshim.ignore[0].types: unknown resource type (entry 1). Did you mean "google_cloudfunctions2_function"?`,
+		`a path cannot lead into a set`, `List the whole set`, `Did you mean "available_memory"?`)
 	api.wrote(0)
 }
 
@@ -122,7 +122,7 @@ func TestAResourceOnThePluginFramework(t *testing.T) {
 	t.Parallel()
 	const topic = "projects/" + emulator.Project + "/topics/events"
 	r := newRoot(t, rig.Setup{Plain: true})
-	r.write(".runshim.hcl", "ignore {\ntypes = [\"google_storage_notification\"]\nfields = [\"object_name_prefix\"]\n}")
+	rt.Must(t, r.SetBlock("ignore {\ntypes = [\"google_storage_notification\"]\nfields = [\"object_name_prefix\"]\n}"))
 	r.writeState(stored{resourceType: "google_storage_notification", name: "new", schemaVersion: 1, attributes: object{
 		"id": "files/notificationConfigs/1", "bucket": "files", "payload_format": "NONE", "topic": topic, "object_name_prefix": "theirs/",
 	}})

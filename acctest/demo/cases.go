@@ -8,8 +8,8 @@ type demoCase struct {
 	upstream     string
 	config       string // a file in cases/
 	options      emulator.Options
-	// settings is the text of .runshim.hcl. A case that has one is first applied through runshim.
-	settings string
+	// block is what the provider's runshim block holds. A case that has one is first applied through runshim.
+	block string
 
 	// existing makes what the configuration imports. Such a case is not applied first.
 	existing func(*emulator.Emulator) error
@@ -39,10 +39,10 @@ var cases = []demoCase{
 	{
 		title: "Share a service with a deploy pipeline",
 		story: "A GitHub action deploys app:2 and sets RELEASE. Then you raise the memory limit.\n" +
-			".runshim.hcl has two lines:\n" + twoLines,
+			"The provider's runshim block has two lines:\n" + twoLines,
 		upstream: "7.33.0",
 		config:   "pipeline.tf",
-		settings: twoLines,
+		block:    twoLines,
 		outside: func(e *emulator.Emulator) error {
 			return e.Deploy(emulator.GitHubAction, api, set("image", "example.com/app:2"), set("env.RELEASE", "2"))
 		},

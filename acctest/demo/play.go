@@ -50,8 +50,8 @@ func (c demoCase) setUp(ctx context.Context, w *rig.Workspace) error {
 		return c.existing(w.Emulator)
 	}
 	route := rig.Upstream
-	if c.settings != "" {
-		if route, err = rig.Runshim, w.Write(".runshim.hcl", c.settings+"\n"); err != nil {
+	if c.block != "" {
+		if route, err = rig.Runshim, w.SetBlock(c.block); err != nil {
 			return err
 		}
 	}

@@ -92,6 +92,7 @@ func (d differential) step(step int) {
 		rt.Must(t, err)
 		w.configure(configuration)
 	}
+	rt.Must(t, d.shimmed.SetBlock(blockOf(d.models)))
 
 	// Every other step has a deploy between the plan and its apply.
 	apply, atPlan := []string{"apply", "-auto-approve"}, d.live()
@@ -146,7 +147,7 @@ func (d differential) live() []map[string]string {
 // deploy makes the same outside changes to about half the objects of both sides.
 func (d differential) deploy(afterPlan bool) {
 	for _, m := range d.models {
-		if d.random.IntN(2) == 0 || afterPlan && m.ImageList+m.EnvList == "" {
+		if d.random.IntN(2) == 0 {
 			continue
 		}
 		deploy := m.deploy(d.random, liveSettings(d.shimmed.Emulator, m.Ref), afterPlan)

@@ -21,6 +21,7 @@ var (
 		`\.(latest\w+Revision|trafficStatuses|instanceSplitStatuses)`,
 		`\.metadata\.(resourceVersion|generation|uid|creationTimestamp)`,
 		`.*\.run\.googleapis\.com/(operation-id|lastUpdatedTime)`,
+		`.*[./]lastModifier`,
 		// Emptied, the list leaves the object through runshim and stays with upstream alone.
 		`.*\.runshim/(allow|share|ignore)`)
 

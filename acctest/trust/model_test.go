@@ -22,7 +22,10 @@ type model struct {
 	// Named gives the application's container its name also while it has no sidecar.
 	Named bool
 	// ImageList and EnvList name the kind of list that has image and env.D*, if any.
+	// An image is always on one: otherwise a deploy would stop the plan.
 	ImageList, EnvList string
+	// Annotated puts the lists in the resource's annotations, in place of the provider's block.
+	Annotated bool
 	// applied holds what was declared of those fields when Terraform last wrote.
 	applied map[string]string
 	// Late names the values that the side with runshim learns only at apply.
@@ -56,7 +59,7 @@ var edits = []func(*model, *rand.Rand){
 	func(m *model, r *rand.Rand) { m.MountsSQL = r.IntN(2) == 0 },
 	editSidecar,
 	func(m *model, r *rand.Rand) { m.Order = r.IntN(2) == 0 },
-	func(m *model, r *rand.Rand) { m.ImageList = pick(r, "", "allow", "share", "share", "ignore") },
+	func(m *model, r *rand.Rand) { m.ImageList = pick(r, "enforce", "enforce", "share", "share", "ignore") },
 	func(m *model, r *rand.Rand) { m.EnvList = pick(r, "", "allow", "share", "ignore") },
 	editImage, editEnv, editEnv, editEnv, editEnv, editEnv,
 }
@@ -145,16 +148,31 @@ func (v view) Value(kind, value string) string {
 
 func (v view) V1() bool { return v.Ref.Kind == emulator.ServiceV1 }
 
-// List returns the fields on one kind of list.
-func (v view) List(kind string) string {
+// List returns the value of the annotation for one kind of list.
+func (v view) List(kind string) string { return strings.Join(v.fieldsOn(kind), ", ") }
+
+func (m *model) fieldsOn(kind string) []string {
 	var fields []string
-	for field, listed := range map[string]bool{"image": v.ImageList == kind, "env.D*": v.EnvList == kind, "order": v.Order && kind == "ignore"} {
+	for field, listed := range map[string]bool{"image": m.ImageList == kind, "env.D*": m.EnvList == kind, "order": m.Order && kind == "ignore"} {
 		if listed {
 			fields = append(fields, field)
 		}
 	}
 	slices.Sort(fields)
-	return strings.Join(fields, ", ")
+	return fields
+}
+
+// blockOf returns the content of a runshim block that gives each model its lists.
+func blockOf(models []*model) string {
+	var b strings.Builder
+	for _, m := range models {
+		for _, kind := range []string{"allow", "share", "ignore", "enforce"} {
+			if fields := m.fieldsOn(kind); len(fields) > 0 {
+				fmt.Fprintf(&b, "%s {\n  names  = [%q]\n  fields = [\"%s\"]\n}\n", kind, m.Ref.Name, strings.Join(fields, `", "`))
+			}
+		}
+	}
+	return b.String()
 }
 
 var hcl = template.Must(template.ParseFiles("testdata/model.tf.tmpl"))

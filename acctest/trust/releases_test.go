@@ -65,11 +65,11 @@ func TestStateOfOtherReleases(t *testing.T) {
 		"a later version": strings.Replace(current, encoded, base64.StdEncoding.EncodeToString(later), 1),
 	} {
 		rt.Must(t, w.Write("terraform.tfstate", state))
-		rt.Must(t, w.Write(".runshim.hcl", ""))
+		rt.Must(t, w.SetBlock(""))
 		rt.Must(t, w.Emulator.Deploy(emulator.GitHubAction, api))
 		w.must(rig.Runshim, "plan", "-detailed-exitcode")
 
-		rt.Must(t, w.Write(".runshim.hcl", shareImage))
+		rt.Must(t, w.SetBlock(shareImage))
 		if output := w.must(rig.Runshim, "apply", "-auto-approve"); !strings.Contains(output, "only saves its record") {
 			t.Errorf("%s:\n%s", name, output)
 		}
@@ -86,7 +86,8 @@ func releasedModels() []*model {
 		for _, sidecar := range []bool{false, true} {
 			models = append(models, &model{
 				Ref: emulator.Ref{Kind: kind, Name: fmt.Sprint(kind, "-", sidecar)}, Image: "app:1", Memory: "1Gi", Stage: "GA", Team: "red",
-				Env: []variable{{"D1", "1", false}, {"S", "1", true}}, Volumes: []string{"logs"}, Sidecar: sidecar, ImageList: "share", EnvList: "allow",
+				Env: []variable{{"D1", "1", false}, {"S", "1", true}}, Volumes: []string{"logs"}, Sidecar: sidecar,
+				ImageList: "share", EnvList: "allow", Annotated: true,
 			})
 		}
 	}

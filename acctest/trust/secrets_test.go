@@ -19,9 +19,8 @@ const secretService = `
 variable "timeout" { default = "10s" }
 
 resource "google_cloud_run_v2_service" "api" {
-  name        = "api"
-  location    = "us-central1"
-  annotations = { "runshim/ignore" = "image, env.hunter_*, label.hunter-*" }
+  name     = "api"
+  location = "us-central1"
   template {
     timeout = var.timeout
     containers {
@@ -43,6 +42,8 @@ resource "google_cloud_run_v2_service" "api" {
 }
 `
 
+const secretList = `ignore { fields = ["image", "env.hunter_*", "label.hunter-*"] }`
+
 func TestNoLineFromRunshimHoldsAValue(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t, rig.Setup{Plain: true})
@@ -51,6 +52,7 @@ func TestNoLineFromRunshimHoldsAValue(t *testing.T) {
 		w.Setenv(name, value)
 	}
 	w.configure(secretService)
+	rt.Must(t, w.SetBlock(secretList))
 	output := w.must(rig.Runshim, "apply", "-auto-approve")
 	rt.Must(t, w.Emulator.Deploy(emulator.GitHubAction, api,
 		emulator.Change{Path: "image", JSON: `"example.com/hunter:2"`},
@@ -106,6 +108,7 @@ func cacheFiles(t *testing.T, dir string) map[string]string {
 func TestEightPlansAtOnceOnAColdCache(t *testing.T) {
 	w := newWorkspace(t, rig.Setup{})
 	w.configure(secretService)
+	rt.Must(t, w.SetBlock(secretList))
 	w.must(rig.Runshim, "apply", "-auto-approve")
 	rt.Must(t, w.Emulator.Deploy(emulator.Gcloud, api, emulator.Change{Path: "image", JSON: `"example.com/app:2"`}))
 
@@ -121,7 +124,7 @@ func TestEightPlansAtOnceOnAColdCache(t *testing.T) {
 	}
 	wg.Wait()
 	for name := range cacheFiles(t, cache) {
-		if !strings.HasSuffix(name, ".GetSchema") && !strings.HasSuffix(name, ".GetResourceIdentitySchemas") {
+		if !anyOf(`.*\.GetSchema`, `.*\.GetResourceIdentitySchemas`, `v1-passed`).MatchString(name) {
 			t.Errorf("the cache holds %s", name)
 		}
 	}

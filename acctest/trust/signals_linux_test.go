@@ -102,7 +102,7 @@ func (a heldApply) interrupt() {
 func TestAnInterruptedEditToASharedFieldCanBeUndone(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t, rig.Setup{Plain: true})
-	rt.Must(t, w.Write(".runshim.hcl", shareImage))
+	rt.Must(t, w.SetBlock(shareImage))
 	w.configure(serviceWith("app:1"))
 	w.must(rig.Runshim, "apply", "-auto-approve")
 	w.holdApplyOf(serviceWith("app:2"), rig.Runshim).interrupt()

@@ -97,6 +97,7 @@ func commands() map[string]func(*testscript.TestScript, bool, []string) {
 		"gcloud":       {step.gcloud, 1, plain},
 		"edit":         {step.edit, 2, plain},
 		"rollback":     {step.rollback, 1, plain},
+		"execute":      {step.execute, 1, plain},
 		"not-ready":    {step.notReady, 1, plain},
 		"before-write": {step.beforeWrite, 2, plain},
 		"never-rests":  {step.neverRests, 1, plain},

@@ -16,6 +16,7 @@ func (s step) emulator(modes []string) {
 		"zone-keys":          &s.modes.ZoneKeys,
 		"action-drops-label": &s.modes.ActionDropsLabel,
 		"sorted-instances":   &s.modes.SortedInstances,
+		"probe-label":        &s.modes.ProbeLabel,
 		"keeps-omitted":      &s.modes.KeepsOmitted,
 		"uncounted-writes":   &s.modes.UncountedWrites,
 		"uncounted-no-ops":   &s.modes.UncountedNoOps,

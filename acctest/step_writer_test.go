@@ -50,6 +50,12 @@ func (s step) notReady(args []string) {
 	}
 }
 
+func (s step) execute(args []string) {
+	for _, ref := range s.refs(args[0]) {
+		s.Check(s.Emulator.Execute(ref))
+	}
+}
+
 // awaited returns a function that writes an object, and that the next command must cause to run.
 func (s step) awaited(ref emulator.Ref, write func(emulator.Ref) error) func() {
 	outcome := make(chan error, 1)

@@ -3,6 +3,7 @@ package emulator
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,6 +21,8 @@ const (
 	probeTimeoutSeconds   = 1
 	probePeriodSeconds    = 10
 	probeFailureThreshold = 3
+
+	probeTypeKey = "run.googleapis.com/startupProbeType"
 
 	cloudSQLVolume = "cloudsql"
 	cloudSQLPath   = "/cloudsql"
@@ -42,6 +45,31 @@ func (o Options) connector(sent string) string {
 		return sent[strings.LastIndex(sent, "/")+1:]
 	}
 	return sent
+}
+
+// network returns the network of an interface, which is looked up from its subnetwork if it was not sent.
+// The subnetwork "default" is in the network "default", and any other in one that is named after it.
+func network(sent, subnetwork string) (string, error) {
+	const prefix = "network-of-"
+	if subnetwork == "" {
+		return sent, nil
+	}
+	found := path.Base(subnetwork)
+	if found != "default" {
+		found = prefix + found
+	}
+	if strings.HasPrefix(sent, prefix) && sent != found {
+		return "", invalid("The subnetwork %q does not belong to the network %q.", subnetwork, sent)
+	}
+	return cmp.Or(sent, found), nil
+}
+
+// probeType returns the value of the server's label for a startup probe.
+func probeType(isTCP bool, periodSeconds int64) string {
+	if isTCP && periodSeconds == defaultProbeSeconds {
+		return "Default"
+	}
+	return "Custom"
 }
 
 // limits fills in each missing limit on its own, for one of so many containers.

@@ -74,8 +74,9 @@ type object struct {
 	options   Options // as they were at the last write
 	creation  int     // 1 for the first object of its name, 2 if that was deleted and made again
 	stamp
-	revisions revisions
-	policy    []byte
+	revisions  revisions
+	executions executions
+	policy     []byte
 	readiness
 	earlier readiness // as it was before the last write
 }

@@ -18,6 +18,8 @@ type Options struct {
 	ActionDropsLabel bool
 	// SortedInstances returns a volume's Cloud SQL instances sorted, whatever order was sent.
 	SortedInstances bool
+	// ProbeLabel shows the label startupProbeType on a v2 service's template too, and accepts it there.
+	ProbeLabel bool
 
 	// Each of these contradicts something that Google does not document, and that the emulator otherwise assumes.
 

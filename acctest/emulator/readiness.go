@@ -3,6 +3,7 @@ package emulator
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -61,7 +62,7 @@ func (o object) reconcile() readiness {
 	return readiness{false, targets, o.generation}
 }
 
-// withStatus returns the object with its readiness in its output fields.
+// withStatus returns the object with its readiness and its runs in its output fields.
 func (o object) withStatus() (object, error) {
 	d := &draft{json: o.json}
 	if o.kind.isV2() {
@@ -82,6 +83,10 @@ func (o object) showStatusV2(d *draft) {
 		if o.observed > 0 {
 			d.set("observedGeneration", fmt.Sprint(o.observed))
 		}
+	}
+	if n := len(o.executions); n > 0 {
+		d.setRaw("executionCount", fmt.Sprint(n))
+		d.set("latestCreatedExecution.name", path.Base(d.get("name").Str)+"-"+o.executions[n-1])
 	}
 	if len(o.revisions) == 0 {
 		return
@@ -129,11 +134,11 @@ func (o object) showServing(d *draft, addressField, address string, encode func(
 }
 
 // failCondition marks the condition at a path, if there is one.
-func (d *draft) failCondition(path, field, failure string) {
-	if condition := d.get(path); condition.Type != gjson.Null {
+func (d *draft) failCondition(at, field, failure string) {
+	if condition := d.get(at); condition.Type != gjson.Null {
 		failed := &draft{json: []byte(condition.Raw)}
 		failed.set(field, failure)
 		failed.set("message", notReadyMessage)
-		d.setRaw(path, string(failed.json))
+		d.setRaw(at, string(failed.json))
 	}
 }

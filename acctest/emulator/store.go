@@ -90,6 +90,9 @@ func (e *Emulator) store(account string, ref Ref, body []byte) error {
 	if next.json, next.revisions, err = w.admit(body); err != nil {
 		return err
 	}
+	if next.executions, err = previous.executionsAfter(ref, next.json); err != nil {
+		return err
+	}
 	next.readiness = next.reconcile()
 	if next, err = next.withStatus(); err != nil {
 		return err

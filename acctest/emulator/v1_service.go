@@ -155,14 +155,11 @@ func (w write) fillTemplateV1(t *run.RevisionTemplate) error {
 	if w.Year2020 {
 		return nil
 	}
-	probeType := "Custom"
-	if ingress.StartupProbe == nil || ingress.StartupProbe.TcpSocket != nil && ingress.StartupProbe.PeriodSeconds == defaultProbeSeconds {
-		probeType = "Default"
-	}
-	t.Metadata.Labels = with(t.Metadata.Labels, map[string]string{"run.googleapis.com/startupProbeType": probeType})
 	ingress.StartupProbe = cmp.Or(ingress.StartupProbe, &run.Probe{
 		TimeoutSeconds: defaultProbeSeconds, PeriodSeconds: defaultProbeSeconds, FailureThreshold: 1,
 		TcpSocket: &run.TCPSocketAction{Port: port.ContainerPort},
 	})
+	probe := ingress.StartupProbe
+	t.Metadata.Labels = with(t.Metadata.Labels, map[string]string{probeTypeKey: probeType(probe.TcpSocket != nil, probe.PeriodSeconds)})
 	return nil
 }

@@ -136,6 +136,12 @@ func (w write) admitRuntime(r runtime) error {
 	containers, volumes := r.GetContainers(), r.GetVolumes()
 	if access := r.GetVpcAccess(); access != nil {
 		access.Connector = w.connector(access.Connector)
+		for _, i := range access.NetworkInterfaces {
+			var err error
+			if i.Network, err = network(i.Network, i.Subnetwork); err != nil {
+				return err
+			}
+		}
 	}
 	unmounted, err := checkContainers(each(containers, func(c *runpb.Container) container {
 		return container{c.Name, c.Image, each(c.Env, (*runpb.EnvVar).GetName), each(c.VolumeMounts, (*runpb.VolumeMount).GetName)}

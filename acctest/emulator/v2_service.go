@@ -15,6 +15,9 @@ func (w write) service(body []byte) ([]byte, revisions, error) {
 		return nil, nil, err
 	}
 	t := s.GetTemplate()
+	if w.ProbeLabel {
+		delete(t.GetLabels(), probeTypeKey)
+	}
 	if err := errors.Join(w.checkVersion(s.Etag), checkKeys(s, t), w.admitRuntime(t)); err != nil {
 		return nil, nil, err
 	}
@@ -72,5 +75,8 @@ func (w write) fillServiceTemplate(t *runpb.RevisionTemplate) error {
 		TimeoutSeconds: defaultProbeSeconds, PeriodSeconds: defaultProbeSeconds, FailureThreshold: 1,
 		ProbeType: &runpb.Probe_TcpSocket{TcpSocket: &runpb.TCPSocketAction{Port: port.ContainerPort}},
 	})
+	if probe := ingress.StartupProbe; w.ProbeLabel {
+		t.Labels = with(t.Labels, map[string]string{probeTypeKey: probeType(probe.GetTcpSocket() != nil, int64(probe.PeriodSeconds))})
+	}
 	return nil
 }

@@ -55,6 +55,8 @@ var jobDifferences = all(
 	moved("template.template", "spec.template.spec.template.spec", same),
 	moved("template.taskCount", "spec.template.spec.taskCount", same),
 	moved("template.parallelism", "spec.template.spec.parallelism", same),
+	moved("startExecutionToken", "spec.startExecutionToken", same),
+	moved("runExecutionToken", "spec.runExecutionToken", same),
 	futureFieldsMoved("template.", "spec.template.spec."),
 	futureFieldsMoved("", "spec."),
 )

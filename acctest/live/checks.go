@@ -1,15 +1,14 @@
 package main
 
 import (
-	"errors"
 	"slices"
 
 	"runshim/acctest/emulator"
 )
 
-// allChecks follows the table in acctest/emulator/README.md.
+// allChecks are those of the table in acctest/emulator/README.md.
 func allChecks() []check {
-	return slices.Concat(recordedChecks, gcloudChecks, referenceChecks, reportedChecks, assumptionChecks)
+	return slices.Concat(recordedChecks, gcloudChecks, referenceChecks, reportedChecks, assumptionChecks, writeChecks, trafficChecks)
 }
 
 const oneVariable = `[{"name":"A","value":"1"}]`
@@ -56,19 +55,8 @@ var assumptionChecks = []check{
 		name: "failed-write-lands", states: "A write whose container does not start is stored, and raises the generation.",
 		rules: []string{"allow", "share", "learned"}, kind: emulator.Service,
 		run: func(p *probe) {
-			if p.writes(nil); p.stopped() {
-				return
-			}
-			if p.emulator != nil { // It starts no container, so it has to be told.
-				p.emulator.InterruptNextWrite(p.ref, emulator.Interruption{NotReady: true})
-			}
-			switch err := p.send(fields{"containers.0.command": `["/no-such-program"]`}); {
-			case err == nil:
-				p.skipped = "The write succeeded."
-			case !errors.Is(err, errNotReady):
-				p.err = err
-			}
-			p.read(emulator.Service)
+			p.writes(nil)
+			p.failsToStart()
 			p.has(values{"containers.0.command.0": "/no-such-program", "generation": "2"})
 		},
 	},

@@ -10,7 +10,7 @@ var gcloudChecks = []check{
 		run: func(p *probe) {
 			p.writes(nil)
 			p.deploys(otherHelloImage)
-			p.has(values{"image": otherHelloImage, "client": "gcloud", "revision": "", "containers.0.name": "", "template.labels": ""})
+			p.has(values{"image": otherHelloImage, "client": "gcloud", "revision": "", "containers.0.name": "", "template.label.client.knative.dev/nonce": ""})
 			p.hasAny("clientVersion")
 			p.read(emulator.ServiceV1)
 			p.has(values{"annotation.run.googleapis.com/client-name": "gcloud", "template.annotation.run.googleapis.com/client-name": "gcloud"})

@@ -17,6 +17,11 @@ func (p *probe) cloudSQL(instances ...string) string {
 	return `{"name":"cloudsql","cloudSqlInstance":{"instances":[` + list[1:] + `]}}`
 }
 
+// mountedCloudSQL returns that volume, and its mount at a path.
+func (p *probe) mountedCloudSQL(path string, instances ...string) fields {
+	return fields{"volumes.0": p.cloudSQL(instances...), "containers.0.volumeMounts": fmt.Sprintf(`[{"name":"cloudsql","mountPath":%q}]`, path)}
+}
+
 // recordedChecks state what recordings of the live service show.
 var recordedChecks = []check{
 	{
@@ -67,7 +72,8 @@ var recordedChecks = []check{
 		name: "cloudsql-path", states: "The `cloudsql` mount comes back at `/cloudsql`, whatever path was sent.",
 		rules: []string{"cloudsql-mount"}, kind: emulator.Job,
 		run: func(p *probe) {
-			p.stores(fields{"volumes.0": p.cloudSQL("a"), "containers.0.volumeMounts": `[{"name":"cloudsql","mountPath":"/db"}]`})
+			p.namesMissing(p.mountedCloudSQL("/cloudsql", "a"))
+			p.stores(p.mountedCloudSQL("/db", "a"))
 			p.has(values{"containers.0.volumeMounts.#.mountPath": `["/cloudsql"]`})
 		},
 	},
@@ -78,11 +84,15 @@ var recordedChecks = []check{
 			const secretAt, bucketAt = "containers.0.env.0.valueSource.secretKeyRef.secret", "volumes.0.gcs.bucket"
 			secret := "projects/" + p.projectNumber() + "/secrets/" + p.ref.Name
 			bucket := "projects/" + p.project + "/buckets/" + p.ref.Name
-			p.stores(fields{
-				"containers.0.env":          `[{"name":"A","valueSource":{"secretKeyRef":{"version":"1"}}}]`,
-				"containers.0.volumeMounts": `[{"name":"files","mountPath":"/files"}]`, "volumes.0.name": `"files"`,
-				secretAt: emulator.Quote(secret), bucketAt: emulator.Quote(bucket),
-			})
+			naming := func(secret, bucket string) fields {
+				return fields{
+					"containers.0.env":          `[{"name":"A","valueSource":{"secretKeyRef":{"version":"1"}}}]`,
+					"containers.0.volumeMounts": `[{"name":"files","mountPath":"/files"}]`, "volumes.0.name": `"files"`,
+					secretAt: emulator.Quote(secret), bucketAt: emulator.Quote(bucket),
+				}
+			}
+			p.namesMissing(naming(p.ref.Name, p.ref.Name))
+			p.stores(naming(secret, bucket))
 			p.has(values{secretAt: secret, bucketAt: bucket})
 		},
 	},

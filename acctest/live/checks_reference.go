@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"net/http"
 
 	"runshim/acctest/emulator"
 )
@@ -31,7 +30,7 @@ var referenceChecks = []check{
 	{
 		name: "unknown-field", states: "An unknown field gets 400.",
 		rules: []string{"learned"}, kind: emulator.Job,
-		run: func(p *probe) { p.refuses(http.StatusBadRequest, fields{"containers.0.noSuchField": "true"}) },
+		run: func(p *probe) { p.refuses(invalid, fields{"containers.0.noSuchField": "true"}) },
 	},
 	{
 		name: "durations", states: "A duration of `3.5s` comes back as `3.500s`.",
@@ -62,18 +61,8 @@ var referenceChecks = []check{
 		name: "system-keys", states: "v2 refuses system labels and annotations.",
 		rules: []string{"server-keys"}, kind: emulator.Job,
 		run: func(p *probe) {
-			p.refuses(http.StatusBadRequest, fields{"label.cloud.googleapis.com/location": emulator.Quote(p.region)})
-			p.refuses(http.StatusBadRequest, fields{"annotation.run.googleapis.com/client-name": `"probe"`})
-		},
-	},
-	{
-		name: "stale-version", states: "On v1, a stale resource version gets 409.",
-		rules: []string{"allow", "share", "ignore"}, kind: emulator.ServiceV1,
-		run: func(p *probe) {
-			p.writes(nil)
-			stale := emulator.Quote(p.at("metadata.resourceVersion"))
-			p.writes(fields{"containers.0.env": oneVariable})
-			p.refuses(http.StatusConflict, fields{"metadata.resourceVersion": stale})
+			p.refuses(invalid, fields{"label.cloud.googleapis.com/location": emulator.Quote(p.region)})
+			p.refuses(invalid, fields{"annotation.run.googleapis.com/client-name": `"probe"`})
 		},
 	},
 	{
@@ -81,9 +70,28 @@ var referenceChecks = []check{
 		rules: []string{"container-moves"}, kind: emulator.Service,
 		run: func(p *probe) {
 			const container = `{"name":"c%d","image":%q,"ports":[{"containerPort":%[1]d}]}`
-			p.refuses(http.StatusBadRequest, fields{
+			p.refuses(invalid, fields{
 				"containers.0": fmt.Sprintf(container, 8080, helloImage), "containers.1": fmt.Sprintf(container, 8081, helloImage),
 			})
+		},
+	},
+	{
+		name: "network-lookup", states: "A network interface that has only a subnetwork comes back with its network.",
+		rules: []string{"server-defaults"}, kind: emulator.Job,
+		run: func(p *probe) {
+			const at = "runtime.vpcAccess.networkInterfaces"
+			p.namesMissing(fields{at: `[{"network":"default","subnetwork":"default"}]`})
+			p.stores(fields{at: `[{"subnetwork":"default"}]`})
+			p.hasAny(at + ".0.network")
+		},
+	},
+	{
+		name: "writers", states: "An object names the accounts that created it and that last changed it.",
+		rules: []string{"server-keys"}, kind: emulator.Job,
+		run: func(p *probe) {
+			p.writes(nil)
+			p.matches("creator", ".+@.+", "an account")
+			p.matches("lastModifier", ".+@.+", "an account")
 		},
 	},
 	{

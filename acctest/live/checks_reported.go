@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"net/http"
 
 	"runshim/acctest/emulator"
 )
@@ -14,6 +13,7 @@ var reportedChecks = []check{
 		name: "cloudsql-last", states: "The `cloudsql` volume comes back last, and mounted.",
 		rules: []string{"volume-order", "cloudsql-mount"}, kind: emulator.Job,
 		run: func(p *probe) {
+			p.namesMissing(p.mountedCloudSQL("/cloudsql", "a"))
 			p.stores(fields{
 				"volumes.0": p.cloudSQL("a"), "volumes.1": `{"name":"scratch","emptyDir":{"medium":"MEMORY"}}`,
 				"containers.0.volumeMounts": `[{"name":"scratch","mountPath":"/scratch"}]`,
@@ -32,12 +32,22 @@ var reportedChecks = []check{
 		},
 	},
 	{
-		name: "revision-reuse", states: "A revision name used again for another template gets 409.",
-		rules: []string{"revision-name"}, kind: emulator.Service,
+		name: "probe-port", states: "The default startup probe takes the container's port, and a probe that is sent keeps its own.",
+		rules: []string{"server-defaults"}, kind: emulator.Service,
 		run: func(p *probe) {
-			name := emulator.Quote(p.ref.Name + "-one")
-			p.writes(fields{"revision": name})
-			p.refuses(http.StatusConflict, fields{"revision": name, "containers.0.env": oneVariable})
+			const port, probePort = "containers.0.ports", "containers.0.startupProbe.tcpSocket.port"
+			p.writes(fields{port: `[{"containerPort":4000}]`})
+			p.has(values{probePort: "4000"})
+			p.stores(fields{port: `[{"containerPort":5000}]`, probePort: "4000"})
+			p.has(values{probePort: "4000"})
+		},
+	},
+	{
+		name: "probe-label", states: "v2 does not show the template's label `startupProbeType`.",
+		rules: []string{"server-keys"}, kind: emulator.Service,
+		run: func(p *probe) {
+			p.writes(nil)
+			p.has(values{"template.label.run.googleapis.com/startupProbeType": ""})
 		},
 	},
 	{
@@ -83,7 +93,7 @@ var reportedChecks = []check{
 		run: func(p *probe) {
 			const at = "template.template.vpcAccess.connector"
 			name := fmt.Sprintf("%s/connectors/%s%s", p.parent(p.ref.Kind), namePrefix, p.runID)
-			p.stores(fields{at: emulator.Quote(name)})
+			p.namesMissing(fields{at: emulator.Quote(name)}) // The reference gives no other form.
 			p.has(values{at: name})
 		},
 	},
@@ -91,7 +101,8 @@ var reportedChecks = []check{
 		name: "instance-order", states: "A volume's Cloud SQL instances keep their order.",
 		rules: []string{"volume-order"}, kind: emulator.Job,
 		run: func(p *probe) {
-			p.stores(fields{"volumes.0": p.cloudSQL("b", "c", "a")})
+			p.namesMissing(p.mountedCloudSQL("/cloudsql", "a", "b", "c"))
+			p.stores(p.mountedCloudSQL("/cloudsql", "b", "c", "a"))
 			p.matches("volumes.0.cloudSqlInstance.instances", `.*-b",.*-c",.*-a"\]`, "in the order b, c, a")
 		},
 	},
@@ -106,6 +117,10 @@ var reportedChecks = []check{
 	{
 		name: "gpu-annotation", states: "On v1, a GPU brings no annotation about zonal redundancy.",
 		rules: []string{"server-keys"}, untestable: "A GPU needs quota, and costs money.",
+	},
+	{
+		name: "execution-tokens", states: "Any run clears a job's execution token, and a used token gets 409.",
+		rules: []string{"learned"}, untestable: "A token runs the job, which costs money.",
 	},
 	{
 		name: "mappings", states: "A domain mapping gets the server's labels and annotations, and cannot be updated.",

@@ -1,23 +1,29 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"net/http"
+	"net/http/httptest"
 	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"cloud.google.com/go/run/apiv2/runpb"
 	"github.com/google/go-cmp/cmp"
 	"github.com/tidwall/gjson"
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
 
 	"runshim/acctest/emulator"
 	rt "runshim/internal/repotest"
 	"runshim/normalize"
 )
 
-var untestable = []string{"gpu-annotation", "mappings", "other-tools"}
+var untestable = []string{"gpu-annotation", "execution-tokens", "mappings", "other-tools"}
 
 func TestTheWholeSuiteHoldsOnTheEmulatorAndIsHarmless(t *testing.T) {
 	t.Parallel()
@@ -46,10 +52,10 @@ func TestTheWholeSuiteHoldsOnTheEmulatorAndIsHarmless(t *testing.T) {
 		}
 	}
 	rt.Contains(t, output, fmt.Sprintf(" %d services,", created[emulator.Service]+created[emulator.ServiceV1]),
-		fmt.Sprintf(" %d worker pool,", created[emulator.WorkerPool]), "| held | story-stop |")
+		fmt.Sprintf(" %d worker pools,", created[emulator.WorkerPool]), "| held | story-stop |")
 }
 
-// contradictedBy names the check that each field of emulator.Options must fail.
+// contradictedBy names the check that each field of emulator.Options must fail, on each kind that it is tried on.
 var contradictedBy = map[string][]string{
 	"KeepsOmitted":     {"drops-omitted"},
 	"UncountedWrites":  {"counts-every-write"},
@@ -61,6 +67,10 @@ var contradictedBy = map[string][]string{
 	"ShortConnector":   {"connector"},
 	"SortedInstances":  {"instance-order"},
 	"ZoneKeys":         {"zone-label"},
+	"ProbeLabel":       {"probe-label"},
+	"UnmovedEtag":      {"etag-moves-service", "etag-moves-job", "etag-moves-pool"},
+	"IgnoresEtag":      {"stale-etag-service", "stale-etag-job", "stale-etag-pool"},
+	"RefusesSentBack":  {"sent-back-service", "sent-back-job", "sent-back-pool", "sent-back-v1"},
 	"ActionDropsLabel": nil, // It changes an imitated tool, and not the server.
 }
 
@@ -90,6 +100,71 @@ func TestEachModeContradictsItsOwnCheckAlone(t *testing.T) {
 	}
 }
 
+// The emulator takes more than the reference has, since upstream sends more.
+func TestChecksSendOnlyWhatTheReferenceHas(t *testing.T) {
+	t.Parallel()
+	tr := newTrial(t, emulator.Options{}, slices.DeleteFunc(allChecks(), func(c check) bool {
+		return c.name == "unknown-field" || strings.HasPrefix(c.name, "gcloud-")
+	})).withoutGcloud()
+	_, err := tr.start(t.Context(), "yes\n")
+	rt.Must(t, err)
+	messages := map[emulator.Kind]proto.Message{
+		emulator.Service: &runpb.Service{}, emulator.Job: &runpb.Job{}, emulator.WorkerPool: &runpb.WorkerPool{},
+	}
+	for _, r := range tr.target.emulator.Requests() {
+		if message := messages[r.Ref.Kind]; message != nil && len(r.Body) > 0 {
+			if err := protojson.Unmarshal(r.Body, message); err != nil {
+				t.Errorf("%s: %v", r.Ref, err)
+			}
+		}
+	}
+}
+
+func TestARefusalIsASkipOnlyIfItIsAboutWhatDoesNotExist(t *testing.T) {
+	for _, c := range []struct {
+		check, refused string // The server refuses each body that matches.
+		want           outcome
+		says           string
+	}{
+		{"cloudsql-path", `"/db"`, contradicted, "The write got 400"},
+		{"cloudsql-last", `"scratch"`, contradicted, "The write got 400"},
+		{"instance-order", `-c",.*-a"`, contradicted, "The write got 400"},
+		{"full-names", `/buckets/`, contradicted, "The write got 400"},
+		{"network-lookup", `\{"subnetwork"`, contradicted, "The write got 400"},
+		{"cloudsql-path", `cloudSqlInstance`, skipped, "does not exist got 400"},
+		{"cloudsql-path", `container/job`, skipped, "It could not be run"},
+	} {
+		tr := quickTrial(t, c.check)
+		tr.intercept(func(w http.ResponseWriter, r *http.Request, emulator http.Handler) {
+			body, _ := io.ReadAll(r.Body)
+			if regexp.MustCompile(c.refused).Match(body) {
+				w.WriteHeader(http.StatusBadRequest)
+				return
+			}
+			r.Body = io.NopCloser(bytes.NewReader(body))
+			emulator.ServeHTTP(w, r)
+		})
+		output, _ := tr.start(t.Context(), "yes\n")
+		tr.reports(c.want, c.check)
+		rt.Contains(t, output, c.says)
+	}
+}
+
+func TestTheTwoKindsOf409AreToldApart(t *testing.T) {
+	for check, reason := range map[string]string{"stale-version": "ALREADY_EXISTS", "revision-reuse-v1": "ABORTED"} {
+		tr := quickTrial(t, check)
+		tr.intercept(func(w http.ResponseWriter, r *http.Request, emulator http.Handler) {
+			reply := httptest.NewRecorder()
+			emulator.ServeHTTP(reply, r)
+			w.WriteHeader(reply.Code)
+			_, _ = io.WriteString(w, regexp.MustCompile("ABORTED|ALREADY_EXISTS").ReplaceAllString(reply.Body.String(), reason))
+		})
+		output, _ := tr.start(t.Context(), "yes\n")
+		tr.reports(contradicted, check)
+		rt.Contains(t, output, "The write got 409 "+reason)
+	}
+}
+
 func TestEveryCheckNamesRulesThatExist(t *testing.T) {
 	affected := map[string][]string{}
 	for _, c := range allChecks() {
@@ -100,7 +175,7 @@ func TestEveryCheckNamesRulesThatExist(t *testing.T) {
 	}
 	for name, rules := range affected {
 		isUnknown := func(name string) bool {
-			return !slices.ContainsFunc(normalize.Rules(), func(rule normalize.Rule) bool { return rule.Name == name })
+			return name != normalize.Proxy && !slices.ContainsFunc(normalize.Rules(), func(rule normalize.Rule) bool { return rule.Name == name })
 		}
 		if len(rules) == 0 || slices.ContainsFunc(rules, isUnknown) {
 			t.Errorf("%s affects %q", name, rules)

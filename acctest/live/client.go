@@ -190,6 +190,14 @@ func pause(ctx context.Context) error {
 	}
 }
 
+// reasonOf returns the name that the API gave its refusal, such as ABORTED.
+func reasonOf(err error) string {
+	if refusal, ok := errors.AsType[*googleapi.Error](err); ok {
+		return gjson.Get(refusal.Body, "error.status").Str
+	}
+	return ""
+}
+
 // statusOf returns the HTTP status of the API's refusal, or zero for any other error.
 func statusOf(err error) int {
 	if refusal, ok := errors.AsType[*googleapi.Error](err); ok {

@@ -33,6 +33,9 @@ const (
 	poolImage        = "us-docker.pkg.dev/cloudrun/container/worker-pool"
 )
 
+// noInstances is the scaling of every worker pool.
+const noInstances = `{"manualInstanceCount":0}`
+
 // fields holds JSON by path. A path is read as by emulator.Kind.Path.
 type fields map[string]string
 
@@ -42,7 +45,7 @@ func (t target) body(ref emulator.Ref, runID string, more fields) ([]byte, error
 	all := map[emulator.Kind]fields{
 		emulator.Service:    {"image": quote(helloImage)},
 		emulator.Job:        {"image": quote(jobImage)},
-		emulator.WorkerPool: {"image": quote(poolImage), "scaling": `{"scalingMode":"MANUAL","manualInstanceCount":0}`},
+		emulator.WorkerPool: {"image": quote(poolImage), "scaling": noInstances},
 		emulator.ServiceV1: {
 			"image": quote(helloImage), "apiVersion": `"serving.knative.dev/v1"`, "kind": `"Service"`,
 			"metadata.name": quote(ref.Name), "metadata.namespace": quote(t.project),
@@ -50,10 +53,14 @@ func (t target) body(ref emulator.Ref, runID string, more fields) ([]byte, error
 	}[ref.Kind]
 	maps.Copy(all, more)
 	all["label."+label] = quote(runID)
-	var body []byte
-	for _, at := range slices.Sorted(maps.Keys(all)) {
+	return all.setIn(ref.Kind, nil)
+}
+
+// setIn returns an object of a kind with the fields set.
+func (f fields) setIn(kind emulator.Kind, body []byte) ([]byte, error) {
+	for _, at := range slices.Sorted(maps.Keys(f)) {
 		var err error
-		if body, err = sjson.SetRawBytes(body, ref.Kind.Path(at), []byte(all[at])); err != nil {
+		if body, err = sjson.SetRawBytes(body, kind.Path(at), []byte(f[at])); err != nil {
 			return nil, err
 		}
 	}

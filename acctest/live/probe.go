@@ -2,10 +2,8 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
-	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,6 +22,16 @@ type check struct {
 	run    func(*probe)
 	// untestable says why a check has no run.
 	untestable string
+}
+
+// onEach returns a check once for each kind, with the kind at the end of its name.
+func (c check) onEach(kinds ...emulator.Kind) []check {
+	checks := make([]check, len(kinds))
+	for i, kind := range kinds {
+		checks[i] = c
+		checks[i].name, checks[i].kind = c.name+"-"+string(kind), kind
+	}
+	return checks
 }
 
 // A probe is one run of a check. After an error or a skip, its methods do nothing.
@@ -45,58 +53,6 @@ func (p *probe) stopped() bool { return p.err != nil || p.skipped != "" }
 func (p *probe) contradict(format string, args ...any) {
 	if !p.stopped() {
 		p.contradictions = append(p.contradictions, fmt.Sprintf(format, args...))
-	}
-}
-
-// send makes the object or, once it has been read, updates it.
-func (p *probe) send(more fields) error {
-	body, err := p.body(p.ref, p.runID, more)
-	switch {
-	case err != nil:
-		return err
-	case p.object.Exists():
-		return p.update(p.ctx, p.ref, body)
-	}
-	return p.create(p.ctx, p.ref, body)
-}
-
-// writes sends the least body with more fields, and reads the object back.
-func (p *probe) writes(more fields) {
-	if !p.stopped() {
-		p.err = p.send(more)
-		p.read(p.ref.Kind)
-	}
-}
-
-// stores is writes for a body that names a secret, a database or the like. The suite
-// creates none of those, so the object need not become ready, and a refusal is a skip.
-func (p *probe) stores(more fields) {
-	if p.stopped() {
-		return
-	}
-	switch err := p.send(more); {
-	case slices.Contains([]int{http.StatusBadRequest, http.StatusForbidden, http.StatusNotFound}, statusOf(err)):
-		p.skipped = fmt.Sprintf("The request names something that does not exist, and got %d.", statusOf(err))
-	case !errors.Is(err, errNotReady):
-		p.err = err
-	}
-	p.read(p.ref.Kind)
-}
-
-// refuses expects a write to get a status.
-func (p *probe) refuses(status int, more fields) {
-	if p.stopped() {
-		return
-	}
-	switch err := p.send(more); {
-	case statusOf(err) == status:
-	case err == nil || errors.Is(err, errNotReady):
-		p.contradict("The write was accepted, where %d was expected.", status)
-		p.read(p.ref.Kind)
-	case statusOf(err) == http.StatusBadRequest || statusOf(err) == http.StatusConflict:
-		p.contradict("The write got %d, not %d.", statusOf(err), status)
-	default:
-		p.err = err
 	}
 }
 
@@ -148,6 +104,12 @@ func (p *probe) changes(path string, more fields) {
 	if p.at(path) == before {
 		p.contradict("`%s` did not change.", path)
 	}
+}
+
+// latestRevision returns the short name of the last revision that was made.
+func (p *probe) latestRevision() string {
+	name := p.at("latestCreatedRevision") + p.at("status.latestCreatedRevisionName")
+	return name[strings.LastIndex(name, "/")+1:]
 }
 
 // deploys runs "gcloud run deploy" on the service, which exists, and reads it back.

@@ -155,7 +155,7 @@ func TestTheReportOfAFailedRunNamesNobody(t *testing.T) {
 	}})
 	tr.answer("POST /v2/projects/demo-project/locations/us-central1/jobs", 403, `{"error":{"code":403,"message":"Folder of Acme says no."}}`)
 	output, err := tr.start(t.Context(), "yes\n")
-	rt.Fails(t, err, "1 contradicted, and 2 could not be run")
+	rt.Fails(t, err, "1 contradicted, and 3 could not be run")
 	rt.Contains(t, output, "Acme")
 	tr.reports(skipped, "job-defaults", "generation", "connector")
 	tr.leaves()

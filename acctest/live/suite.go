@@ -74,7 +74,7 @@ func (s suite) confirm(ctx context.Context, runID string, leftovers []emulator.R
 	_, _ = fmt.Fprintf(s.out, `On %s, in project %s and region %s, this will create up to:
   %d services, which scale to zero and are not open to the public
   %d jobs, which are never run
-  %d worker pool, with no instances
+  %d worker pools, with no instances
 They use Google's public sample images and the default compute service account.
 Each is named %s%s-N and labelled %s=%[8]s.
 It deletes them at the end, also after a failure or Ctrl-C.

@@ -5,6 +5,11 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"runshim/internal/upstream"
 )
 
 // schemas holds upstream's schema for as long as the process lives.
@@ -53,8 +58,22 @@ func (s *server) fetchSchema(ctx context.Context, request frame) (frame, error) 
 	return reply, err
 }
 
+// getIdentitySchemas also remembers that an older upstream lacks the call, or
+// Terraform would start it only to hear that.
 func (s *server) getIdentitySchemas(ctx context.Context, request frame) (frame, error) {
-	return s.cached(ctx, getIdentitySchemas, request, func(frame) bool { return true })
+	const lacksCall = getIdentitySchemas + ".unimplemented"
+	child, err := s.upstream()
+	if err != nil {
+		return nil, noUpstreamError{err}
+	}
+	if text, ok := child.cache.Load(lacksCall); ok {
+		return nil, status.Error(codes.Unimplemented, string(text))
+	}
+	reply, err := s.cached(ctx, getIdentitySchemas, request, func(frame) bool { return true })
+	if status.Code(err) == codes.Unimplemented {
+		s.store(child.cache, lacksCall, frame(status.Convert(err).Message()))
+	}
+	return reply, err
 }
 
 // needsNoSchemaCall reports whether upstream says that it works without having
@@ -78,11 +97,16 @@ func (s *server) cached(ctx context.Context, call string, request frame, storabl
 	}
 	reply, err := s.invoke(ctx, call, request)
 	if err == nil && last(newReply(call).scan(reply, "diagnostics")) == nil && storable(reply) {
-		s.schema.storing.Go(func() {
-			if err := child.cache.Store(call, reply); err != nil {
-				s.log.Debug("runshim cannot cache a schema", "call", call, "error", err)
-			}
-		})
+		s.store(child.cache, call, reply)
 	}
 	return reply, err
+}
+
+// store writes to the cache in the background.
+func (s *server) store(cache *upstream.Cache, call string, reply frame) {
+	s.schema.storing.Go(func() {
+		if err := cache.Store(call, reply); err != nil {
+			s.log.Debug("runshim cannot cache a schema", "call", call, "error", err)
+		}
+	})
 }

@@ -65,6 +65,7 @@ func (s *server) launchWriter(ctx context.Context) error {
 	if err := w.prepare(first.Process, arguments.proxyConfig()); err != nil {
 		return err
 	}
+	s.log.Debug("runshim starts a second upstream process, for updates through its proxy")
 	conn, err := w.process.Conn(ctx)
 	if err != nil {
 		return err

@@ -1,4 +1,4 @@
-// Command bench times plans with and without runshim, and commands over many
+// Command bench times plans and applies with and without runshim, and commands over many
 // root modules. It prints the tables of docs/performance.md.
 package main
 
@@ -69,7 +69,7 @@ func run(runshim, only string, maxPairs int) error {
 	defer b.rig.Close()
 
 	ran := false
-	for _, t := range []table{planTable(), recursiveTable()} {
+	for _, t := range []table{planTable(), applyTable(), recursiveTable()} {
 		heading := "\n" + t.heading
 		for _, benchmark := range t.benchmarks {
 			if !wanted.MatchString(benchmark.name) {

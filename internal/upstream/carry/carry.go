@@ -109,15 +109,18 @@ func (p Plan) fieldsIn(at place) []field {
 }
 
 // isOnlyOmitted reports whether a block that upstream did not send is still wanted. It is
-// if upstream had nothing to put in it. A scaling block is also left out when the settings
-// that the pin knows are all the server's defaults, so there the plan has to tell.
+// if upstream had nothing to put in it. Two blocks are also left out when the settings that
+// the pin knows are all the server's defaults.
 func (p Plan) isOnlyOmitted(block place) bool {
-	if block.name != "scaling" {
-		return !block.holdsKnownSetting()
+	switch {
+	case !block.holdsKnownSetting():
+		return true
+	case block.name == "scaling":
+		at := value.To(strings.ReplaceAll(block.path, ".", ".0."))
+		return p.Before.At(at).IsEmpty() || !p.After.At(at).IsEmpty()
 	}
-	at := value.To(strings.ReplaceAll(block.path, ".", ".0."))
-	isRemoved := !p.Before.At(at).IsEmpty() && p.After.At(at).IsEmpty()
-	return !isRemoved || !block.holdsKnownSetting()
+	// Every container has this block, so no plan can remove it.
+	return block.name == "resources"
 }
 
 // fieldsInList returns what is to be copied into a list of blocks.

@@ -156,6 +156,10 @@ var examples = []example{
 		live: `"scaling":{"maxInstanceCount":100,"cpuUtilization":0.5}`, sent: `"timeout":"1s"`, want: `"timeout":"1s","scaling":{"cpuUtilization":0.5}`,
 	},
 	{
+		name: "resources whose defaults are left out", schema: "7.33.0 v2_service", in: inContainer,
+		live: `"resources":{"limits":{"cpu":"1000m"},"future":1}`, sent: `"image":""`, want: `"image":"","resources":{"future":1}`,
+	},
+	{
 		name: "scaling that the plan removes", schema: "7.33.0 v2_service", in: inTemplate,
 		before: `"template":[{"scaling":[{"max_instance_count":7}]}]`, after: `"template":[{"scaling":[]}]`,
 		live: `"scaling":{"maxInstanceCount":7,"cpuUtilization":0.5}`, sent: `"timeout":"1s"`,

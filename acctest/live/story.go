@@ -3,9 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"runshim/acctest/emulator"
@@ -22,6 +20,7 @@ type chapter struct {
 
 const configuration = `provider "google" {
   project = %q
+  %s
 }
 
 variable "level" { default = "info" }
@@ -39,26 +38,31 @@ resource "google_cloud_run_v2_service" "api" {
       }
     }
   }
-  lifecycle {
-    ignore_changes = [template[0].containers[0].image]
-  }
+  %s
 }
 `
 
 const (
-	allowVariables = `allow { fields = ["env.*"] }`
-	shareImage     = `share { fields = ["image"] }`
+	ignoreImage = "lifecycle {\n    ignore_changes = [template[0].containers[0].image]\n  }"
+
+	blockWithShare = `runshim {
+    share { fields = ["image", "traffic"] }
+    allow { fields = ["env.*"] }
+  }`
+	blockWithoutShare = `runshim {
+    allow { fields = ["env.*"] }
+  }`
 )
 
 var story = []chapter{
-	{"story-adopt", "`runshim adopt` replaces `ignore_changes` with a list, and the plan stays empty.", []string{"ignore"}, func(t *team) {
-		t.rewrite(`^$`, fmt.Sprintf(configuration, t.project, t.ref.Name, t.region, label, t.runID, helloImage))
+	{"story-adopt", "After `runshim adopt`, the plan stays empty.", []string{"server-defaults"}, func(t *team) {
+		t.configure("", ignoreImage)
 		t.must(t.workspace.CLIPath, "init")
 		t.must(t.workspace.CLIPath, "apply", "-auto-approve")
 		t.must(t.runshim, "adopt", "-auto-approve")
 		t.plansNothing()
-		// The next step that adopt names.
-		t.rewrite(`ignore\s*\{[^{}]*\}`, allowVariables+"\n"+shareImage)
+		// The team goes on to the README's block.
+		t.configure(blockWithShare, "")
 		t.must(t.workspace.CLIPath, "apply", "-auto-approve")
 	}},
 	{"story-deploy", "gcloud deploys an image and a variable.", []string{"allow", "share"}, func(t *team) {
@@ -78,15 +82,26 @@ var story = []chapter{
 		t.read(emulator.Service)
 		t.has(values{"env.LOG_LEVEL": "info", "image": placeholderImage, "env.RELEASE": "3"})
 	}},
+	{"story-rollback", "A saved plan keeps a rollback that came after it, and the next plan is empty.", []string{"share"}, func(t *team) {
+		good := t.latestRevision()
+		t.deploys(otherHelloImage)
+		t.must(t.workspace.CLIPath, "plan", "-out=saved", "-var=level=warn")
+		t.rollsBack(good)
+		t.must(t.workspace.CLIPath, "apply", "saved")
+		t.read(emulator.Service)
+		t.has(values{"env.LOG_LEVEL": "warn", servingAll[emulator.Service]: good})
+		t.must(t.workspace.CLIPath, "apply", "-auto-approve")
+		t.plansNothing()
+	}},
 	{"story-stop", "Without the list, an apply stops before it undoes the deploy.", []string{"share"}, func(t *team) {
-		t.rewrite(regexp.QuoteMeta(shareImage), "")
+		t.configure(blockWithoutShare, "")
 		if result := t.exec(t.workspace.CLIPath, "apply", "-auto-approve"); result.ExitCode == 0 {
 			t.contradict("The apply succeeded.")
 		} else if !strings.Contains(result.Stderr, "runshim") || !strings.Contains(result.Stderr, "enforce") {
 			t.err = fmt.Errorf("the apply failed for another reason:\n%s", result.Output())
 		}
 		t.read(emulator.Service)
-		t.has(values{"image": placeholderImage})
+		t.has(values{"image": otherHelloImage})
 	}},
 }
 
@@ -132,18 +147,17 @@ func (t *team) plansNothing() {
 	}
 }
 
-// rewrite replaces what a pattern matches in main.tf, which is empty at first.
-func (t *team) rewrite(pattern, replacement string) {
-	if t.stopped() {
-		return
+// configure writes main.tf, with more lines for its provider and for its service.
+func (t *team) configure(inProvider, inService string) {
+	if !t.stopped() {
+		text := fmt.Sprintf(configuration, t.project, inProvider, t.ref.Name, t.region, label, t.runID, helloImage, inService)
+		t.err = t.workspace.Write("main.tf", text)
 	}
-	text, err := os.ReadFile(filepath.Join(t.workspace.Dir, "main.tf"))
-	switch old := regexp.MustCompile(pattern); {
-	case err != nil && !os.IsNotExist(err):
-		t.err = err
-	case !old.Match(text):
-		t.err = fmt.Errorf("nothing in main.tf matches %s:\n%s", pattern, text)
-	default:
-		t.err = t.workspace.Write("main.tf", old.ReplaceAllLiteralString(string(text), replacement))
+}
+
+// rollsBack sends all traffic to a revision with gcloud.
+func (t *team) rollsBack(revision string) {
+	if !t.stopped() {
+		_, t.err = t.gcloud(t.ctx, "run", "services", "update-traffic", t.ref.Name, "--region="+t.region, "--to-revisions="+revision+"=100")
 	}
 }

@@ -14,8 +14,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"runshim/internal/cli/release"
 	"runshim/internal/locate"
+	"runshim/internal/release"
 	rt "runshim/internal/repotest"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"runshim/internal/cli/adopt"
 	"runshim/internal/cli/migrate"
-	"runshim/internal/cli/roots"
+	"runshim/internal/roots"
 )
 
 func adoptCommand() *cobra.Command {

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"runshim/internal/cli/adopt"
-	"runshim/internal/cli/fileedit"
-	"runshim/internal/cli/install"
+	"runshim/internal/fileedit"
+	"runshim/internal/install"
 )
 
 func allInstalled(cmd *cobra.Command, paths []string) bool {

@@ -9,10 +9,10 @@ import (
 
 	"runshim/internal/cli/guard"
 	"runshim/internal/cli/inspect"
-	"runshim/internal/cli/install"
-	"runshim/internal/cli/tfmodule"
+	"runshim/internal/install"
 	"runshim/internal/locate"
 	"runshim/internal/settings"
+	"runshim/internal/tfconfig"
 	"runshim/normalize"
 )
 
@@ -52,7 +52,7 @@ func mayCount(lists []inspect.List, survey guard.Survey) bool {
 
 func unprotected(survey guard.Survey, c guard.Configuration) string {
 	next := "Run `runshim adopt`, or add `runshim {}` to its provider block."
-	switch overriding := slices.IndexFunc(c.Blocks, func(block tfmodule.Block) bool { return block.File.IsOverride() }); {
+	switch overriding := slices.IndexFunc(c.Blocks, func(block tfconfig.Block) bool { return block.File.IsOverride() }); {
 	case overriding >= 0:
 		next = "Move what " + c.Blocks[overriding].File.Name + " sets into the provider block, and run `runshim adopt`. Or run `runshim require`."
 	case c.Module != survey.Root:

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"runshim/internal/cli/release"
 	"runshim/internal/locate"
+	"runshim/internal/release"
 )
 
 // buildFlags are the options by which lock and vendor choose builds of runshim.

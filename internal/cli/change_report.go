@@ -9,9 +9,9 @@ import (
 
 	"runshim/internal/cli/guard"
 	"runshim/internal/cli/inspect"
-	"runshim/internal/cli/install"
-	"runshim/internal/cli/tfcli"
+	"runshim/internal/install"
 	"runshim/internal/locate"
+	"runshim/internal/tfcli"
 )
 
 // A changeReport says what a command did to each pinned provider.

@@ -11,11 +11,11 @@ import (
 
 	"runshim/internal/cli/guard"
 	"runshim/internal/cli/inspect"
-	"runshim/internal/cli/install"
-	"runshim/internal/cli/roots"
-	"runshim/internal/cli/tfcli"
-	"runshim/internal/cli/tfmodule"
+	"runshim/internal/install"
 	"runshim/internal/locate"
+	"runshim/internal/roots"
+	"runshim/internal/tfcli"
+	"runshim/internal/tfconfig"
 	"runshim/shim"
 )
 
@@ -166,6 +166,6 @@ func (r *checkReport) strictFaults(survey guard.Survey) error {
 
 // isDownloaded reports whether init has fetched the file, whose path has no links.
 func isDownloaded(repo locate.Repository, path string) bool {
-	dataDir, err := tfmodule.RealPath(repo.DataDir)
+	dataDir, err := tfconfig.RealPath(repo.DataDir)
 	return err == nil && roots.IsBelow(path, dataDir)
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"runshim/internal/cli/install"
+	"runshim/internal/install"
 	"runshim/internal/locate"
 	"runshim/internal/lockfile"
 )

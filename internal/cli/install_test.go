@@ -9,7 +9,7 @@ import (
 
 	"github.com/hashicorp/hcl"
 
-	"runshim/internal/cli/install"
+	"runshim/internal/install"
 	rt "runshim/internal/repotest"
 )
 

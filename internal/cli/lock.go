@@ -9,7 +9,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
-	"runshim/internal/cli/install"
+	"runshim/internal/install"
 	"runshim/internal/locate"
 	"runshim/internal/lockfile"
 )

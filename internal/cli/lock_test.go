@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"runshim/internal/cli/install"
+	"runshim/internal/install"
 	"runshim/internal/locate"
 	rt "runshim/internal/repotest"
 )

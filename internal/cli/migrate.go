@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"runshim/internal/cli/fileedit"
 	"runshim/internal/cli/guard"
 	"runshim/internal/cli/migrate"
+	"runshim/internal/fileedit"
 	"runshim/internal/settings"
 )
 

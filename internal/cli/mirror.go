@@ -12,10 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"runshim/internal/cli/guard"
-	"runshim/internal/cli/install"
-	"runshim/internal/cli/tfcli"
-	"runshim/internal/cli/tfmodule"
+	"runshim/internal/install"
 	"runshim/internal/locate"
+	"runshim/internal/tfcli"
+	"runshim/internal/tfconfig"
 )
 
 func mirrorCommand() *cobra.Command {
@@ -105,7 +105,7 @@ func modulesOnUpstream(repo locate.Repository) []string {
 	var lines []string
 	for _, module := range guard.Take(repo).Root.All()[1:] {
 		for _, source := range module.Sources() {
-			if provider := tfmodule.Upstream(source); source != provider.MirrorAddress().String() {
+			if provider := tfconfig.Upstream(source); source != provider.MirrorAddress().String() {
 				from, _ := module.Call.Declaration[0].Written("source")
 				lines = append(lines, module.Address+" ("+strings.Trim(from, `"`)+"): hashicorp/"+string(provider))
 			}

@@ -9,9 +9,9 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
-	"runshim/internal/cli/install"
-	"runshim/internal/cli/tfcli"
+	"runshim/internal/install"
 	"runshim/internal/locate"
+	"runshim/internal/tfcli"
 )
 
 // switchGuide words the steps that follow `runshim mirror`.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"runshim/internal/cli/roots"
+	"runshim/internal/roots"
 )
 
 const (

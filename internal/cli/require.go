@@ -11,13 +11,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"runshim/internal/cli/fileedit"
 	"runshim/internal/cli/guard"
 	"runshim/internal/cli/inspect"
-	"runshim/internal/cli/roots"
-	"runshim/internal/cli/tfmodule"
+	"runshim/internal/fileedit"
 	"runshim/internal/locate"
+	"runshim/internal/roots"
 	"runshim/internal/settings"
+	"runshim/internal/tfconfig"
 )
 
 func requireCommand() *cobra.Command {
@@ -55,7 +55,7 @@ Commit both files. Run this again after you add or remove a provider block.`,
 }
 
 func refuseCalledModule(index *roots.Index, repo locate.Repository) error {
-	dir, err := tfmodule.RealPath(repo.Dir)
+	dir, err := tfconfig.RealPath(repo.Dir)
 	if err != nil {
 		return err
 	}

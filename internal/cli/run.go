@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"runshim/internal/cli/override"
-	"runshim/internal/cli/scratch"
+	"runshim/internal/scratch"
 )
 
 func runCommand() *cobra.Command {

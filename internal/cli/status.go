@@ -11,9 +11,9 @@ import (
 
 	"runshim/internal/cli/migrate"
 	"runshim/internal/cli/status"
-	"runshim/internal/cli/tfcli"
 	"runshim/internal/cli/trial"
 	"runshim/internal/locate"
+	"runshim/internal/tfcli"
 )
 
 func statusCommand() *cobra.Command {

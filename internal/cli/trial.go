@@ -14,10 +14,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"runshim/internal/cli/dirlock"
-	"runshim/internal/cli/scratch"
-	"runshim/internal/cli/tfcli"
 	"runshim/internal/cli/trial"
+	"runshim/internal/dirlock"
+	"runshim/internal/scratch"
+	"runshim/internal/tfcli"
 )
 
 // checkPlanCommand checks the arguments of a command that makes plans of its own.

@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"runshim/internal/cli/inspect"
-	"runshim/internal/cli/install"
-	"runshim/internal/cli/tfcli"
+	"runshim/internal/install"
 	"runshim/internal/locate"
 	"runshim/internal/lockfile"
+	"runshim/internal/tfcli"
 )
 
 func vendorCommand() *cobra.Command {

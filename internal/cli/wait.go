@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"runshim/internal/cli/dirlock"
+	"runshim/internal/dirlock"
 )
 
 // exclusively makes a job that changes its root module wait for every other command there.

@@ -7,7 +7,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"runshim/internal/cli/dirlock"
+	"runshim/internal/dirlock"
 	rt "runshim/internal/repotest"
 )
 

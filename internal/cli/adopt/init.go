@@ -10,11 +10,11 @@ import (
 	"slices"
 	"sync"
 
-	"runshim/internal/cli/dirlock"
 	"runshim/internal/cli/guard"
-	"runshim/internal/cli/tfcli"
-	"runshim/internal/cli/tfmodule"
+	"runshim/internal/dirlock"
 	"runshim/internal/locate"
+	"runshim/internal/tfcli"
+	"runshim/internal/tfconfig"
 )
 
 // FetchModules downloads the modules that the root module lacks. Unlike init, it
@@ -56,7 +56,7 @@ func lacksProvider(repo locate.Repository) bool {
 		present = append(present, pin.Package.Provider)
 	}
 	return slices.ContainsFunc(guard.Take(repo).Configurations, func(c guard.Configuration) bool {
-		return !slices.Contains(present, tfmodule.Upstream(c.Source))
+		return !slices.Contains(present, tfconfig.Upstream(c.Source))
 	})
 }
 

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"runshim/internal/cli/fileedit"
-	"runshim/internal/cli/install"
+	"runshim/internal/fileedit"
+	"runshim/internal/install"
 	"runshim/internal/locate"
 )
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"runshim/internal/cli/tfmodule"
 	"runshim/internal/locate"
+	"runshim/internal/tfconfig"
 	"runshim/shim"
 )
 
@@ -19,7 +19,7 @@ type Arguments map[locate.Provider][]string
 
 // known returns those of the names that the configuration's provider takes, or may take.
 func (a Arguments) known(c Configuration, names []string) []string {
-	taken, ok := a[tfmodule.Upstream(c.Source)]
+	taken, ok := a[tfconfig.Upstream(c.Source)]
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return ok && !slices.Contains(taken, name) })
 }
 

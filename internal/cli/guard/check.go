@@ -8,8 +8,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"runshim/internal/cli/tfmodule"
 	"runshim/internal/settings"
+	"runshim/internal/tfconfig"
 )
 
 // Files returns the root module's configuration files that hold the guard's
@@ -25,11 +25,11 @@ func (s Survey) Files() []string {
 }
 
 // Blocks returns the runshim blocks, those of child modules too, each once.
-func (s Survey) Blocks() []tfmodule.Block {
-	var blocks []tfmodule.Block
+func (s Survey) Blocks() []tfconfig.Block {
+	var blocks []tfconfig.Block
 	for _, c := range s.Configurations {
 		block, ok := c.Runshim()
-		if ok && !slices.ContainsFunc(blocks, func(other tfmodule.Block) bool { return other.Body.MissingItemRange() == block.Body.MissingItemRange() }) {
+		if ok && !slices.ContainsFunc(blocks, func(other tfconfig.Block) bool { return other.Body.MissingItemRange() == block.Body.MissingItemRange() }) {
 			blocks = append(blocks, block)
 		}
 	}

@@ -7,14 +7,14 @@ import (
 	"path/filepath"
 	"slices"
 
-	"runshim/internal/cli/fileedit"
-	"runshim/internal/cli/tfcli"
-	"runshim/internal/cli/tfmodule"
+	"runshim/internal/fileedit"
 	"runshim/internal/locate"
+	"runshim/internal/tfcli"
+	"runshim/internal/tfconfig"
 )
 
 // IsOwn reports whether a file has the name of one that [Adding] writes.
-func IsOwn(file *tfmodule.File) bool { return slices.Contains(ownFiles, file.Name) }
+func IsOwn(file *tfconfig.File) bool { return slices.Contains(ownFiles, file.Name) }
 
 // Adding returns the edits that guard each configuration that an override file
 // can reach; [Survey.Check] says whether that is all. It fails if they would overwrite

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"runshim/internal/cli/fileedit"
+	"runshim/internal/fileedit"
 	"runshim/internal/settings"
 )
 

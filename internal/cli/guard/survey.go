@@ -9,17 +9,17 @@ import (
 	"slices"
 	"strings"
 
-	"runshim/internal/cli/tfcli"
-	"runshim/internal/cli/tfmodule"
 	"runshim/internal/locate"
 	"runshim/internal/settings"
+	"runshim/internal/tfcli"
+	"runshim/internal/tfconfig"
 )
 
 // A Configuration is a configuration of google or google-beta that a plan can use.
 type Configuration struct {
-	tfmodule.Provider
+	tfconfig.Provider
 	// Module is the module that has it.
-	Module *tfmodule.Node
+	Module *tfconfig.Node
 	// CloudRun is true if a Cloud Run resource uses it.
 	CloudRun bool
 }
@@ -53,7 +53,7 @@ func (c Configuration) isGuarded() bool {
 
 // A Survey is a root module's tree of modules, as its CLI reads it.
 type Survey struct {
-	Root *tfmodule.Node
+	Root *tfconfig.Node
 	// Configurations has the root module's first, sorted by name, the default
 	// ones without a block among them.
 	Configurations []Configuration
@@ -69,8 +69,8 @@ type Survey struct {
 func Take(repo locate.Repository) Survey { return take(repo, FlavorOf(repo)) }
 
 func take(repo locate.Repository, flavor tfcli.Flavor, leaveOut ...string) Survey {
-	root := (&tfmodule.Loader{Flavor: flavor}).Load(repo.Dir)
-	root.Module = root.Without(func(file *tfmodule.File) bool { return slices.Contains(leaveOut, file.Name) })
+	root := (&tfconfig.Loader{Flavor: flavor}).Load(repo.Dir)
+	root.Module = root.Without(func(file *tfconfig.File) bool { return slices.Contains(leaveOut, file.Name) })
 	s := Survey{Root: root, repo: repo, flavor: flavor, newNames: map[string]string{}}
 	var sources []string
 	for _, module := range root.All() {
@@ -104,20 +104,20 @@ func take(repo locate.Repository, flavor tfcli.Flavor, leaveOut ...string) Surve
 	return s
 }
 
-func (s Survey) index(module *tfmodule.Node, source, alias string) int {
+func (s Survey) index(module *tfconfig.Node, source, alias string) int {
 	return slices.IndexFunc(s.Configurations, func(c Configuration) bool { return c.Module == module && c.Source == source && c.Alias == alias })
 }
 
 // addDefault adds a provider's default configuration, which has no block.
 func (s *Survey) addDefault(source string) {
-	local, usual := s.Root.LocalName(source), string(tfmodule.Upstream(source))
+	local, usual := s.Root.LocalName(source), string(tfconfig.Upstream(source))
 	if local == "" && isTerragruntUnit(s.Root.Dir) {
 		local = usual
 	} else if local == "" {
 		local = "runshim-" + usual
 		s.newNames[local] = source
 	}
-	provider := tfmodule.Provider{ProviderName: tfmodule.ProviderName{Local: local}, Source: source}
+	provider := tfconfig.Provider{ProviderName: tfconfig.ProviderName{Local: local}, Source: source}
 	s.Configurations = append(s.Configurations, Configuration{Provider: provider, Module: s.Root})
 }
 
@@ -134,7 +134,7 @@ func (s Survey) Err() error {
 
 // isTerragruntUnit is false for Terragrunt's copy of a unit, which has the module's files too.
 func isTerragruntUnit(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, tfmodule.TerragruntFile))
+	_, err := os.Stat(filepath.Join(dir, tfconfig.TerragruntFile))
 	return err == nil && !settings.InTerragruntCache(dir)
 }
 
@@ -147,5 +147,5 @@ func FlavorOf(repo locate.Repository) tfcli.Flavor {
 }
 
 func hasTofuFiles(dir string) bool {
-	return slices.ContainsFunc(tfmodule.Read(dir).Files, func(file *tfmodule.File) bool { return file.IsTofu() && file.Name != tofuFileName })
+	return slices.ContainsFunc(tfconfig.Read(dir).Files, func(file *tfconfig.File) bool { return file.IsTofu() && file.Name != tofuFileName })
 }

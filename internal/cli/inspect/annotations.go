@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"runshim/internal/cli/tfmodule"
+	"runshim/internal/tfconfig"
 	"runshim/normalize/merge"
 )
 
@@ -23,7 +23,7 @@ type annotation struct {
 
 // annotations searches the configuration, its variable files and local state
 // files. It does not read remote state.
-func annotations(root *tfmodule.Node) []annotation {
+func annotations(root *tfconfig.Node) []annotation {
 	files := filesIn(root.Dir, ".tfvars")
 	for _, module := range root.All() {
 		for _, file := range module.Files {

@@ -11,9 +11,9 @@ import (
 	"github.com/hashicorp/hcl/v2/gohcl"
 
 	"runshim/internal/cli/guard"
-	"runshim/internal/cli/tfmodule"
 	"runshim/internal/locate"
 	"runshim/internal/settings"
+	"runshim/internal/tfconfig"
 	"runshim/normalize/merge"
 )
 
@@ -99,8 +99,8 @@ func listsOf(repo locate.Repository, c guard.Configuration) []List {
 }
 
 // constant returns a list's argument, or nil if it is not set or no constant.
-func constant[T []string | map[string]string](list tfmodule.List, name string) (value T) {
-	if attribute := tfmodule.Attribute(list.Body, name); attribute == nil || gohcl.DecodeExpression(attribute.Expr, &hcl.EvalContext{}, &value).HasErrors() {
+func constant[T []string | map[string]string](list tfconfig.List, name string) (value T) {
+	if attribute := tfconfig.Attribute(list.Body, name); attribute == nil || gohcl.DecodeExpression(attribute.Expr, &hcl.EvalContext{}, &value).HasErrors() {
 		return nil
 	}
 	return value

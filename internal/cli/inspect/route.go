@@ -12,8 +12,8 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"runshim/internal/cli/tfcli"
 	"runshim/internal/locate"
+	"runshim/internal/tfcli"
 )
 
 // Route is how a CLI comes to launch runshim for one provider.

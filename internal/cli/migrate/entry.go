@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"runshim/internal/cli/tfmodule"
+	"runshim/internal/tfconfig"
 	"runshim/normalize/fieldpath"
 )
 
@@ -35,8 +35,8 @@ func (e entry) String() string {
 func entriesOf(resource declaration) []entry {
 	var entries []entry
 	for _, block := range resource {
-		for _, lifecycle := range tfmodule.Nested(block.Body, "lifecycle", 0) {
-			attribute := tfmodule.Attribute(lifecycle.Body, "ignore_changes")
+		for _, lifecycle := range tfconfig.Nested(block.Body, "lifecycle", 0) {
+			attribute := tfconfig.Attribute(lifecycle.Body, "ignore_changes")
 			if attribute == nil {
 				continue
 			}

@@ -8,7 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
-	"runshim/internal/cli/tfmodule"
+	"runshim/internal/tfconfig"
 	"runshim/normalize/fieldpath"
 )
 
@@ -16,7 +16,7 @@ import (
 // A root module's variables are unknown whatever their defaults, since any run
 // may set them.
 type moduleInstance struct {
-	*tfmodule.Node
+	*tfconfig.Node
 	// caller is where the arguments of the module's call are evaluated. The root module has none.
 	caller *scope
 
@@ -29,15 +29,15 @@ type scope struct {
 	repetition map[string]cty.Value
 }
 
-// A declaration is a [tfmodule.Declaration] as the files of both CLIs have it.
-type declaration tfmodule.Declaration
+// A declaration is a [tfconfig.Declaration] as the files of both CLIs have it.
+type declaration tfconfig.Declaration
 
 // expression returns an attribute's expression, or nil. Where several blocks set
 // it, its value is unknown.
 func (d declaration) expression(name string) hcl.Expression {
 	var found hcl.Expression
 	for _, block := range d {
-		switch attribute := tfmodule.Attribute(block.Body, name); {
+		switch attribute := tfconfig.Attribute(block.Body, name); {
 		case attribute == nil:
 		case found != nil:
 			return hcl.StaticExpr(cty.DynamicVal, attribute.Range)
@@ -208,8 +208,8 @@ func (s scope) configured(body hcl.Body, at fieldpath.Words) cty.Value {
 	null := cty.NullVal(cty.DynamicPseudoType)
 	if len(at) > 2 && at[1].Bracketed && !at[1].Quoted {
 		position, _ := at[1].Position()
-		blocks := tfmodule.Nested(body, at[0].Text, 0)
-		generated := tfmodule.Generated(body, at[0].Text)
+		blocks := tfconfig.Nested(body, at[0].Text, 0)
+		generated := tfconfig.Generated(body, at[0].Text)
 		if len(generated) == 0 && position < len(blocks) {
 			return s.configured(blocks[position].Body, at[2:])
 		}
@@ -220,9 +220,9 @@ func (s scope) configured(body hcl.Body, at fieldpath.Words) cty.Value {
 		}
 		return null
 	}
-	attribute := tfmodule.Attribute(body, at[0].Text)
+	attribute := tfconfig.Attribute(body, at[0].Text)
 	if attribute == nil {
-		if len(tfmodule.Nested(body, at[0].Text, 0))+len(tfmodule.Generated(body, at[0].Text)) > 0 {
+		if len(tfconfig.Nested(body, at[0].Text, 0))+len(tfconfig.Generated(body, at[0].Text)) > 0 {
 			return cty.DynamicVal
 		}
 		return null

@@ -10,7 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/gocty"
 
-	"runshim/internal/cli/tfmodule"
+	"runshim/internal/tfconfig"
 	"runshim/normalize"
 	"runshim/normalize/cloudrun"
 	"runshim/normalize/fieldpath"
@@ -79,7 +79,7 @@ func (r *resource) providerScope() scope {
 
 // blockList takes what the files do not decide at its widest. A list that
 // selects nothing has no fields.
-func (s scope) blockList(mode merge.Mode, written tfmodule.List) existingList {
+func (s scope) blockList(mode merge.Mode, written tfconfig.List) existingList {
 	list := existingList{merge.List{Mode: mode}, written.Dynamic}
 	arguments := map[string][]string{}
 	for _, name := range []string{"fields", "except", "names", "types"} {
@@ -95,7 +95,7 @@ func (s scope) blockList(mode merge.Mode, written tfmodule.List) existingList {
 	list.Fields, _ = cloudrun.ParseFields(strings.Join(arguments["fields"], ","))
 	list.Except, _ = cloudrun.ParseFields(strings.Join(arguments["except"], ","))
 	list.Names, list.Types = arguments["names"], arguments["types"]
-	if labels := tfmodule.Attribute(written.Body, "labels"); labels != nil {
+	if labels := tfconfig.Attribute(written.Body, "labels"); labels != nil {
 		wanted, err := convert.Convert(s.evaluate(labels.Expr), cty.Map(cty.String))
 		if err != nil || gocty.FromCtyValue(wanted, &list.Labels) != nil || len(list.Labels) == 0 {
 			list.Labels, list.unsure = nil, true
@@ -107,7 +107,7 @@ func (s scope) blockList(mode merge.Mode, written tfmodule.List) existingList {
 // texts evaluates an argument that is a list of strings. It is nil if it is not
 // set or not known.
 func (s scope) texts(body hcl.Body, name string) (texts []string, known bool) {
-	attribute := tfmodule.Attribute(body, name)
+	attribute := tfconfig.Attribute(body, name)
 	if attribute == nil {
 		return nil, true
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"runshim/internal/cli/fileedit"
+	"runshim/internal/fileedit"
 	rt "runshim/internal/repotest"
 	"runshim/internal/settings"
 	"runshim/normalize/merge"

@@ -8,9 +8,9 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"runshim/internal/cli/fileedit"
-	"runshim/internal/cli/roots"
-	"runshim/internal/cli/tfmodule"
+	"runshim/internal/fileedit"
+	"runshim/internal/roots"
+	"runshim/internal/tfconfig"
 	"runshim/normalize/merge"
 )
 
@@ -61,7 +61,7 @@ type edit struct {
 }
 
 func (run Run) start(all []*Root) (p *planner, err error) {
-	if run.WorkDir, err = tfmodule.RealPath(run.WorkDir); err != nil {
+	if run.WorkDir, err = tfconfig.RealPath(run.WorkDir); err != nil {
 		return nil, err
 	}
 	p = &planner{
@@ -72,7 +72,7 @@ func (run Run) start(all []*Root) (p *planner, err error) {
 		p.migrated[root.dir] = true
 	}
 	for _, dir := range run.Failed {
-		dir, _ = tfmodule.RealPath(dir)
+		dir, _ = tfconfig.RealPath(dir)
 		p.failed[dir] = true
 	}
 	return p, nil

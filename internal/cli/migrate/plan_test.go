@@ -9,8 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"runshim/internal/cli/roots"
 	rt "runshim/internal/repotest"
+	"runshim/internal/roots"
 )
 
 var api = deployed("this", `name = "api"`)

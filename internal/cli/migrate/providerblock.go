@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"runshim/internal/cli/guard"
-	"runshim/internal/cli/tfmodule"
 	"runshim/internal/locate"
 	"runshim/internal/settings"
+	"runshim/internal/tfconfig"
 )
 
 // newProvidersFile takes the provider blocks that a root module lacks.
@@ -67,7 +67,7 @@ func (p *planner) obstacleToAdopting(root *Root) string {
 	for _, r := range root.configurations() {
 		_, hasBlock := r.provider.Runshim()
 		switch {
-		case tfmodule.Upstream(r.provider.Source) == "":
+		case tfconfig.Upstream(r.provider.Source) == "":
 			if len(removals) > 0 {
 				return fmt.Sprintf("%s uses the provider %s, which runshim does not stand in front of", r.address(), r.provider.Source)
 			}
@@ -134,7 +134,7 @@ func (p *planner) obstacleToBlock(r *resource) string {
 	}
 	repo, _ := locate.Open(root.dir)
 	repo.Dir = root.dir
-	if flavor := guard.FlavorOf(repo); !slices.ContainsFunc(root.tree.For(flavor).Providers(), func(read tfmodule.Provider) bool { return read.ProviderName == r.provider.ProviderName }) {
+	if flavor := guard.FlavorOf(repo); !slices.ContainsFunc(root.tree.For(flavor).Providers(), func(read tfconfig.Provider) bool { return read.ProviderName == r.provider.ProviderName }) {
 		return fmt.Sprintf("%s reads no block for provider %s: give it one", flavor, r.provider)
 	}
 	for _, block := range r.provider.Blocks {
@@ -153,7 +153,7 @@ func (p *planner) obstacleToNewProvider(r *resource) string {
 	return ""
 }
 
-func (p *planner) obstacleToProviderFile(root *Root, block tfmodule.Block) string {
+func (p *planner) obstacleToProviderFile(root *Root, block tfconfig.Block) string {
 	switch {
 	case block.File.IsJSON():
 		return `runshim does not edit JSON, which a program may write again: move the provider block to a .tf file, or add "runshim": {} to it`
@@ -161,7 +161,7 @@ func (p *planner) obstacleToProviderFile(root *Root, block tfmodule.Block) strin
 		return "that file comes from elsewhere: give this root module a provider block of its own"
 	case p.Excluded.Has(block.File.Path):
 		return "--exclude leaves that file out"
-	case len(tfmodule.Generated(block.Body, settings.BlockName)) > 0:
+	case len(tfconfig.Generated(block.Body, settings.BlockName)) > 0:
 		return "its runshim block is dynamic: list it there by hand"
 	}
 	return p.otherUser(root, block.File)
@@ -195,7 +195,7 @@ func (p *planner) settle(root *Root, homes map[string]*home) {
 
 func (p *planner) obstacleToHome(r *resource) string {
 	switch {
-	case tfmodule.Upstream(r.provider.Source) == "":
+	case tfconfig.Upstream(r.provider.Source) == "":
 		return "runshim does not stand in front of the provider " + r.provider.Source
 	case r.providerModule != r.root.tree:
 		return fmt.Sprintf("%s has a provider block of its own, and adopt edits none in a module that is called", r.providerModule.Address)
@@ -220,7 +220,7 @@ func (p *planner) inChildModule(r *resource) string {
 		p.short(at.Filename), at.Start.Line, r.providerModule.Address, r.provider)
 }
 
-func (p *planner) writeBlock(root *Root, provider tfmodule.Provider, lists []list) {
+func (p *planner) writeBlock(root *Root, provider tfconfig.Provider, lists []list) {
 	if len(provider.Blocks) == 0 {
 		path := filepath.Join(root.dir, newProvidersFile)
 		before, _ := os.ReadFile(path)
@@ -229,11 +229,11 @@ func (p *planner) writeBlock(root *Root, provider tfmodule.Provider, lists []lis
 		})
 	}
 	for _, block := range provider.Blocks {
-		if _, hasBlock := (tfmodule.Provider{Blocks: tfmodule.Declaration{block}}).Runshim(); hasBlock && len(lists) == 0 {
+		if _, hasBlock := (tfconfig.Provider{Blocks: tfconfig.Declaration{block}}).Runshim(); hasBlock && len(lists) == 0 {
 			continue
 		}
-		inFile := tfmodule.Module{Files: []*tfmodule.File{block.File}}.Blocks("provider")
-		position := slices.IndexFunc(inFile, func(other tfmodule.Block) bool { return other.DefRange == block.DefRange })
+		inFile := tfconfig.Module{Files: []*tfconfig.File{block.File}}.Blocks("provider")
+		position := slices.IndexFunc(inFile, func(other tfconfig.Block) bool { return other.DefRange == block.DefRange })
 		p.addLists(root, block.File.Path, block.File.Source, func(text []byte) []byte { return withLists(text, position, lists) })
 	}
 }

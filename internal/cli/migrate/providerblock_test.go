@@ -7,12 +7,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"runshim/internal/cli/fileedit"
 	"runshim/internal/cli/guard"
-	"runshim/internal/cli/tfmodule"
+	"runshim/internal/fileedit"
 	"runshim/internal/locate"
 	rt "runshim/internal/repotest"
 	"runshim/internal/settings"
+	"runshim/internal/tfconfig"
 )
 
 func adopt(t *testing.T, dirs ...string) (left string) {
@@ -25,7 +25,7 @@ func wantBlocks(t *testing.T, want map[string]string, dirs ...string) {
 	t.Helper()
 	got := map[string]string{}
 	for _, dir := range dirs {
-		module := tfmodule.Read(dir)
+		module := tfconfig.Read(dir)
 		rt.Must(t, module.Err())
 		for _, provider := range module.Providers() {
 			if block, ok := provider.Runshim(); ok {

@@ -14,14 +14,14 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"runshim/internal/cli/guard"
-	"runshim/internal/cli/tfmodule"
 	"runshim/internal/settings"
+	"runshim/internal/tfconfig"
 )
 
 // A Root is a root module's Cloud Run resources and settings.
 type Root struct {
 	dir       string
-	tree      *tfmodule.Node
+	tree      *tfconfig.Node
 	settings  settings.Settings
 	resources []*resource
 	// others are the resources of further types that a settings file lists. They
@@ -43,8 +43,8 @@ type resource struct {
 	place string
 
 	// provider is the resource's configuration, which providerModule has.
-	provider       tfmodule.Provider
-	providerModule *tfmodule.Node
+	provider       tfconfig.Provider
+	providerModule *tfconfig.Node
 	// lists are those that may count for it, and disabled the rules that do not.
 	lists    []existingList
 	disabled []string
@@ -70,7 +70,7 @@ func Read(dir string) (*Root, error) {
 
 // read takes the settings from dir and the configuration from moduleDir.
 func read(dir, moduleDir string) (*Root, error) {
-	tree := new(tfmodule.Loader).Load(moduleDir)
+	tree := new(tfconfig.Loader).Load(moduleDir)
 	err := tree.Faults()
 	if err != nil {
 		return nil, err
@@ -103,7 +103,7 @@ func (root *Root) addOthers() {
 	}
 }
 
-func newInstance(module *tfmodule.Node, caller *scope) *moduleInstance {
+func newInstance(module *tfconfig.Node, caller *scope) *moduleInstance {
 	return &moduleInstance{Node: module, caller: caller, values: map[string]cty.Value{}}
 }
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"runshim/internal/cli/roots"
+	"runshim/internal/roots"
 	"runshim/internal/settings"
 )
 

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"runshim/internal/cli/tfmodule"
+	"runshim/internal/tfconfig"
 )
 
 // A Recipe is what Terragrunt units need in the provider blocks that they
@@ -75,7 +75,7 @@ func (run Run) ForTerragrunt(dirs []string) (Recipe, error) {
 // readUnit reads a unit's source if that is a path, and otherwise its own files.
 func readUnit(dir string) (*Root, error) {
 	module := dir
-	for _, source := range tfmodule.TerragruntCalls(dir) {
+	for _, source := range tfconfig.TerragruntCalls(dir) {
 		module = cmp.Or(source.Dir, dir)
 	}
 	unit, err := read(dir, module)

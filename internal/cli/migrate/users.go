@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"runshim/internal/cli/roots"
-	"runshim/internal/cli/tfmodule"
 	"runshim/internal/lockfile"
+	"runshim/internal/roots"
+	"runshim/internal/tfconfig"
 )
 
 const fromElsewhere = "the module comes from elsewhere; its ignore_changes works through runshim too"
@@ -33,12 +33,12 @@ func (p *planner) obstacleToEditing(r *resource) string {
 }
 
 // isForeign reports whether a file is vendored, or is another repository's.
-func isForeign(root *Root, file *tfmodule.File) bool {
+func isForeign(root *Root, file *tfconfig.File) bool {
 	return roots.RepositoryOf(file.Path) != roots.RepositoryOf(root.dir) || roots.IsVendored(filepath.Dir(file.Path), root.dir)
 }
 
 // otherUser names a module that uses a file and is not part of this run.
-func (p *planner) otherUser(root *Root, file *tfmodule.File) string {
+func (p *planner) otherUser(root *Root, file *tfconfig.File) string {
 	usage, err := p.index.Around(root.dir, file.Path)
 	if err != nil {
 		return "other root modules may use this file: " + err.Error()
@@ -74,7 +74,7 @@ func (p *planner) wayToInclude(user roots.User) string {
 
 // possibleUser names a module that may use a file without a call that can be read.
 // Few modules call a root module, so its own files need a sign of such a call.
-func (p *planner) possibleUser(root *Root, file *tfmodule.File) string {
+func (p *planner) possibleUser(root *Root, file *tfconfig.File) string {
 	usage, _ := p.index.Around(root.dir, file.Path) // otherUser has reported any error
 	_, err := os.Stat(filepath.Join(root.dir, lockfile.Name))
 	isOwn := filepath.Dir(file.Path) == root.dir

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"runshim/internal/cli/install"
-	"runshim/internal/cli/tfcli"
+	"runshim/internal/install"
+	"runshim/internal/tfcli"
 )
 
 // Environ returns this process's environment for a child that starts in dir,

@@ -11,7 +11,7 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"runshim/internal/cli/tfcli"
+	"runshim/internal/tfcli"
 )
 
 // become replaces the process. A parent that relayed signals would deliver

@@ -5,9 +5,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"runshim/internal/cli/scratch"
-	"runshim/internal/cli/tfcli"
 	"runshim/internal/locate"
+	"runshim/internal/scratch"
+	"runshim/internal/tfcli"
 )
 
 // Run runs argv in workDir with the runshim at binary in place of google and

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"runshim/internal/cli/tfmodule"
 	rt "runshim/internal/repotest"
+	"runshim/internal/tfconfig"
 	"runshim/normalize"
 	"runshim/normalize/value"
 )
@@ -68,8 +68,8 @@ func TestCensor(t *testing.T) {
 			changeOf(c.live, c.planned), changeOf(c.saved, c.live)), &p))
 		row := normalize.Drift{Field: c.field, Kept: true, IsLive: c.liveAt != nil, IsConfigured: c.configuredAt != nil, LiveAt: c.liveAt, ConfiguredAt: c.configuredAt, Live: c.text, Configured: c.text}
 		written := func() map[string]bool {
-			file := &tfmodule.File{Source: []byte(`env = { TOKEN = 1, PLAIN = sensitive(upper("HUSH")) } # HUSH`)}
-			return writtenWords(&tfmodule.Node{Module: tfmodule.Module{Files: []*tfmodule.File{file}}})
+			file := &tfconfig.File{Source: []byte(`env = { TOKEN = 1, PLAIN = sensitive(upper("HUSH")) } # HUSH`)}
+			return writtenWords(&tfconfig.Node{Module: tfconfig.Module{Files: []*tfconfig.File{file}}})
 		}
 		field := newCensor(p, written).field(object{"t", "i"}, row, true)
 		got := field.Field

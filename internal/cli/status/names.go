@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"runshim/internal/cli/tfmodule"
+	"runshim/internal/tfconfig"
 )
 
 var (
@@ -40,9 +40,9 @@ func withoutNames(entry string, hide func(name string) bool) string {
 // writtenWords returns the identifiers and strings in configuration files, but for
 // those inside a call of sensitive. One secret marks a whole set of variables, and
 // these words tell which names in it are no secret.
-func writtenWords(root *tfmodule.Node) map[string]bool {
+func writtenWords(root *tfconfig.Node) map[string]bool {
 	words := map[string]bool{}
-	files := map[*tfmodule.File]bool{}
+	files := map[*tfconfig.File]bool{}
 	for _, module := range root.All() {
 		for _, file := range module.Files {
 			files[file] = true

@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"runshim/internal/cli/dirlock"
 	"runshim/internal/cli/override"
-	"runshim/internal/cli/tfcli"
+	"runshim/internal/dirlock"
 	"runshim/internal/locate"
+	"runshim/internal/tfcli"
 )
 
 // A Trial is a plan command, and the root module that it works in.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"runshim/internal/cli/tfmodule"
+	"runshim/internal/tfconfig"
 )
 
 // A Usage says who uses the modules and files of a repository.
@@ -70,7 +70,7 @@ func (x *Index) Around(root, path string) (*Usage, error) {
 	top := RepositoryOf(root)
 	if top == "" {
 		top = Holding(root, path)
-		if workDir, err := tfmodule.RealPath(x.WorkDir); err == nil && IsBelow(top, workDir) {
+		if workDir, err := tfconfig.RealPath(x.WorkDir); err == nil && IsBelow(top, workDir) {
 			top = workDir
 		}
 	}
@@ -129,7 +129,7 @@ func (t Tree) usage() *Usage {
 func (t Tree) kindOf(m *module) UserKind {
 	way, _ := filepath.Rel(t.Dir, m.Dir)
 	switch {
-	case m.has(tfmodule.TerragruntFile):
+	case m.has(tfconfig.TerragruntFile):
 		return TerragruntUnit
 	case way != "." && slices.ContainsFunc(strings.Split(way, string(filepath.Separator)), isHidden):
 		return Hidden

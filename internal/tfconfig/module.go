@@ -1,6 +1,6 @@
-// Package tfmodule reads a module and the modules that it calls, in HCL or JSON,
+// Package tfconfig reads a module and the modules that it calls, in HCL or JSON,
 // without a provider's schema.
-package tfmodule
+package tfconfig
 
 import (
 	"errors"
@@ -15,7 +15,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/json"
 
-	"runshim/internal/cli/tfcli"
+	"runshim/internal/tfcli"
 )
 
 // A Module is the configuration in one directory. Until [Module.For] picks, it

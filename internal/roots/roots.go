@@ -9,9 +9,9 @@ import (
 	"strings"
 	"sync"
 
-	"runshim/internal/cli/tfmodule"
 	"runshim/internal/locate"
 	"runshim/internal/lockfile"
+	"runshim/internal/tfconfig"
 )
 
 // Skipped is a directory that the user might take for a root module to work on.
@@ -57,7 +57,7 @@ func (t Tree) Roots() (dirs []string, skipped []Skipped) {
 func (t Tree) TerragruntUnits() []string {
 	var dirs []string
 	for _, m := range t.found {
-		if !m.has(tfmodule.TerragruntFile) {
+		if !m.has(tfconfig.TerragruntFile) {
 			continue
 		}
 		if last := len(dirs) - 1; last >= 0 && IsBelow(m.Dir, dirs[last]) {
@@ -91,7 +91,7 @@ func (t Tree) isRunnable(m *module, usage *Usage) bool {
 		return false
 	}
 	valueFiles, _ := fs.Glob(os.DirFS(m.Dir), "*.tfvars*")
-	return len(valueFiles) > 0 || !slices.ContainsFunc(m.Blocks("variable"), func(v tfmodule.Block) bool { return tfmodule.Attribute(v.Body, "default") == nil })
+	return len(valueFiles) > 0 || !slices.ContainsFunc(m.Blocks("variable"), func(v tfconfig.Block) bool { return tfconfig.Attribute(v.Body, "default") == nil })
 }
 
 // onlyLends reports whether the directory just holds files for modules to link
@@ -101,9 +101,9 @@ func (t Tree) onlyLends(m *module) bool {
 	case len(m.Files) == 0 || m.hasRunFiles():
 		return false
 	case t.isRoot(m):
-		return !slices.ContainsFunc(m.Files, func(file *tfmodule.File) bool { return t.linkers[file.Path] < 2 || filepath.Dir(file.Path) != m.Dir })
+		return !slices.ContainsFunc(m.Files, func(file *tfconfig.File) bool { return t.linkers[file.Path] < 2 || filepath.Dir(file.Path) != m.Dir })
 	}
-	return slices.ContainsFunc(m.Files, func(file *tfmodule.File) bool { return t.linkers[file.Path] > 0 && filepath.Dir(file.Path) == m.Dir })
+	return slices.ContainsFunc(m.Files, func(file *tfconfig.File) bool { return t.linkers[file.Path] > 0 && filepath.Dir(file.Path) == m.Dir })
 }
 
 func (t Tree) isVendoredExample(m *module) bool {
@@ -117,7 +117,7 @@ func (m *module) mayUseGoogle() bool {
 	if len(repo.Pins) > 0 || err != nil && m.has(lockfile.Name) {
 		return true
 	}
-	return slices.ContainsFunc(m.reached, func(node *tfmodule.Node) bool { return len(node.Sources()) > 0 || node.Missing && err != nil })
+	return slices.ContainsFunc(m.reached, func(node *tfconfig.Node) bool { return len(node.Sources()) > 0 || node.Missing && err != nil })
 }
 
 // vendorNames are the usual names of a directory that holds copies of other people's code.

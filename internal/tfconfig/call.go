@@ -1,4 +1,4 @@
-package tfmodule
+package tfconfig
 
 import (
 	"os"

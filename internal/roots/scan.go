@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"runshim/internal/cli/tfmodule"
 	"runshim/internal/lockfile"
+	"runshim/internal/tfconfig"
 )
 
 // A Tree is the modules in and below a directory. Its paths are absolute, with
@@ -31,9 +31,9 @@ type Tree struct {
 
 // A module is one directory that a scan has found.
 type module struct {
-	*tfmodule.Node
+	*tfconfig.Node
 	// reached is the module, its Terragrunt source, and all that they call by path.
-	reached []*tfmodule.Node
+	reached []*tfconfig.Node
 	// computed is true if it may also reach a module through a computed source.
 	computed bool
 }
@@ -45,12 +45,12 @@ func Scan(dir string) (Tree, error) { return scanSkipping(dir, isHidden) }
 func isHidden(dir string) bool { return strings.HasPrefix(filepath.Base(dir), ".") }
 
 func scanSkipping(dir string, skip func(dir string) bool) (Tree, error) {
-	dir, err := tfmodule.RealPath(dir)
+	dir, err := tfconfig.RealPath(dir)
 	if err != nil {
 		return Tree{}, err
 	}
 	t := Tree{Dir: dir, callers: map[string]string{}, terragruntSources: map[string]bool{}, linkers: map[string]int{}}
-	loader := &tfmodule.Loader{PathsOnly: true}
+	loader := &tfconfig.Loader{PathsOnly: true}
 	err = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil && path == dir:
@@ -62,7 +62,7 @@ func scanSkipping(dir string, skip func(dir string) bool) (Tree, error) {
 			return filepath.SkipDir
 		default:
 			// A file's faults are for the command that works on it to report.
-			if m := (&module{Node: loader.Load(path)}); len(m.Files) > 0 || m.has(lockfile.Name, tfmodule.TerragruntFile) {
+			if m := (&module{Node: loader.Load(path)}); len(m.Files) > 0 || m.has(lockfile.Name, tfconfig.TerragruntFile) {
 				t.add(m, loader)
 			}
 		}
@@ -78,10 +78,10 @@ func isGenerated(dir string) bool {
 		exists(dir, "modules/modules.json") || exists(dir, ".terragrunt-source-version")
 }
 
-func (t *Tree) add(m *module, loader *tfmodule.Loader) {
+func (t *Tree) add(m *module, loader *tfconfig.Loader) {
 	t.found, m.reached = append(t.found, m), m.All()
-	if m.has(tfmodule.TerragruntFile) {
-		for _, source := range tfmodule.TerragruntCalls(m.Dir) {
+	if m.has(tfconfig.TerragruntFile) {
+		for _, source := range tfconfig.TerragruntCalls(m.Dir) {
 			m.computed = source.Computed && m.isTerragruntUnit()
 			if source.Dir != "" && source.Dir != m.Dir {
 				t.terragruntSources[source.Dir], m.reached = true, append(m.reached, loader.Load(source.Dir).All()...)
@@ -101,15 +101,15 @@ func (t *Tree) add(m *module, loader *tfmodule.Loader) {
 }
 
 // isTerragruntUnit reports whether the directory has no configuration but what Terragrunt fetches.
-func (m *module) isTerragruntUnit() bool { return len(m.Files) == 0 && m.has(tfmodule.TerragruntFile) }
+func (m *module) isTerragruntUnit() bool { return len(m.Files) == 0 && m.has(tfconfig.TerragruntFile) }
 
 func (m *module) has(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return exists(m.Dir, name) })
 }
 
 func (m *module) hasBackend() bool {
-	return slices.ContainsFunc(m.Blocks("terraform"), func(block tfmodule.Block) bool {
-		return len(tfmodule.Nested(block.Body, "backend", 1))+len(tfmodule.Nested(block.Body, "cloud", 0)) > 0
+	return slices.ContainsFunc(m.Blocks("terraform"), func(block tfconfig.Block) bool {
+		return len(tfconfig.Nested(block.Body, "backend", 1))+len(tfconfig.Nested(block.Body, "cloud", 0)) > 0
 	})
 }
 
@@ -117,7 +117,7 @@ func (m *module) hasState() bool { return m.has("terraform.tfstate", "terraform.
 
 // hasRunFiles reports whether the directory has a file that only a run there needs.
 func (m *module) hasRunFiles() bool {
-	return m.hasState() || m.has(lockfile.Name, "terraform.tfvars", "terraform.tfvars.json", tfmodule.TerragruntFile)
+	return m.hasState() || m.has(lockfile.Name, "terraform.tfvars", "terraform.tfvars.json", tfconfig.TerragruntFile)
 }
 
 func exists(dir, name string) bool {

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"runshim/internal/cli/fileedit"
+	"runshim/internal/fileedit"
 	"runshim/internal/locate"
 	"runshim/internal/lockfile"
 	"runshim/internal/version"

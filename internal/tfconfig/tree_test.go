@@ -1,4 +1,4 @@
-package tfmodule
+package tfconfig
 
 import (
 	"fmt"
@@ -7,8 +7,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"runshim/internal/cli/tfcli"
 	rt "runshim/internal/repotest"
+	"runshim/internal/tfcli"
 )
 
 func load(t *testing.T, flavor tfcli.Flavor, files map[string]string) *Node {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"runshim/internal/cli/tfmodule"
+	"runshim/internal/tfconfig"
 )
 
 // Exclusions are the paths that a command leaves out. The zero value has none.
@@ -21,7 +21,7 @@ type Exclusions struct {
 // Exclude reads patterns as .gitignore has them: one with a slash before its end
 // leads from dir, and any other is a name at any depth.
 func Exclude(dir string, patterns []string) (Exclusions, error) {
-	dir, err := tfmodule.RealPath(dir)
+	dir, err := tfconfig.RealPath(dir)
 	if err != nil {
 		return Exclusions{}, err
 	}
@@ -29,7 +29,7 @@ func Exclude(dir string, patterns []string) (Exclusions, error) {
 	for _, written := range patterns {
 		pattern := written
 		if filepath.IsAbs(pattern) {
-			if onDisk, err := tfmodule.RealPath(pattern); err == nil {
+			if onDisk, err := tfconfig.RealPath(pattern); err == nil {
 				pattern = onDisk
 			}
 			relative, _ := filepath.Rel(dir, pattern)

@@ -1,4 +1,4 @@
-package tfmodule
+package tfconfig
 
 import (
 	"cmp"
@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"runshim/internal/cli/tfcli"
+	"runshim/internal/tfcli"
 	"runshim/normalize"
 )
 

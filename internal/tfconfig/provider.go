@@ -1,4 +1,4 @@
-package tfmodule
+package tfconfig
 
 import (
 	"cmp"
@@ -8,8 +8,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"runshim/internal/cli/tfcli"
 	"runshim/internal/locate"
+	"runshim/internal/tfcli"
 )
 
 // A ProviderName names a provider configuration within a module.

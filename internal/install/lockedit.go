@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"runshim/internal/cli/fileedit"
+	"runshim/internal/fileedit"
 	"runshim/internal/locate"
 	"runshim/internal/lockfile"
 )

@@ -114,3 +114,13 @@ func refuseFailures[R report](outcomes []outcome[R]) error {
 	}
 	return fmt.Errorf("%w\n\nNo configuration was changed. Correct that, or leave the root module out with --exclude, and run adopt again", errors.Join(faults...))
 }
+
+func migrationRun(cmd *cobra.Command) (migrate.Run, error) {
+	excluded, err := exclusions(cmd)
+	return migrate.Run{WorkDir: workDir(cmd), Excluded: excluded}, err
+}
+
+func readRootModule(_ context.Context, dir string) (migrateReport, error) {
+	root, err := migrate.Read(dir)
+	return migrateReport{root: root}, err
+}

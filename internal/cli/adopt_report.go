@@ -91,3 +91,12 @@ func saysYes(in io.Reader) bool {
 	answer, _ := bufio.NewReader(in).ReadString('\n')
 	return slices.Contains([]string{"yes", "y"}, strings.ToLower(strings.TrimSpace(answer)))
 }
+
+const (
+	coveredHeading = "These are covered already, so they need no new list:"
+	leftHeading    = "Warning: these stay in ignore_changes:"
+)
+
+type migrateReport struct{ root *migrate.Root }
+
+func (migrateReport) Print(_, _ io.Writer) {}

@@ -65,7 +65,6 @@ provider that a repository pins, so that Cloud Run plans show real changes only.
 	}
 	addGroup(root, "Everyday commands:", adoptCommand(), installCommand(), statusCommand(), checkCommand(), compareCommand())
 	addGroup(root, "Other ways to run or distribute runshim:", runCommand(), lockCommand(), vendorCommand(), mirrorCommand(), uninstallCommand())
-	addGroup(root, "For lists in .runshim.hcl:", migrateCommand(), requireCommand())
 	root.AddCommand(rulesCommand(), versionCommand(), sweepCommand())
 	root.PersistentFlags().String(chdirFlag, "", "work in `DIR` (also -chdir=DIR)")
 	addRecursiveFlags(root)

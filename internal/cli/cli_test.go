@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"runshim/internal/install"
 	"runshim/internal/locate"
 	rt "runshim/internal/repotest"
@@ -141,8 +143,31 @@ func TestHelpStartsWithTheEverydayCommands(t *testing.T) {
 	for _, match := range regexp.MustCompile(`(?m)^  ([a-z]+)  +[A-Z]`).FindAllStringSubmatch(stdout, -1) {
 		names = append(names, match[1])
 	}
-	const want = "adopt install status check compare run lock vendor mirror uninstall migrate require rules version completion help"
+	const want = "adopt install status check compare run lock vendor mirror uninstall rules version completion help"
 	if got := strings.Join(names, " "); got != want {
 		t.Errorf("got %s", got)
+	}
+}
+
+const (
+	settingsFile = ".runshim.hcl"
+	plainGoogle  = `provider "google" {}` + "\n"
+	aliasEU      = `provider "google" { alias = "eu" }` + "\n"
+	shareImage   = `share { fields = ["image"] }` + "\n"
+)
+
+type textByName = map[string]string
+
+func writeAll(t *testing.T, files textByName) {
+	t.Helper()
+	for name, text := range files {
+		rt.Write(t, name, text)
+	}
+}
+
+func wantTree(t *testing.T, want map[string]string) {
+	t.Helper()
+	if diff := cmp.Diff(want, rt.Tree(t, ".")); diff != "" {
+		t.Errorf("files changed (-want +got):\n%s", diff)
 	}
 }

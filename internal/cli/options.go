@@ -47,10 +47,9 @@ func checkWorkDir(dir string) error {
 	return nil
 }
 
-// checkExclude refuses --exclude where it could leave nothing out. migrate also
-// edits the modules that one root module calls.
+// checkExclude refuses --exclude where it could leave nothing out.
 func checkExclude(cmd *cobra.Command) error {
-	if cmd.Flags().Changed(excludeFlag) && cmd.Flag(recursiveFlag) != nil && !isRecursive(cmd) && cmd.Name() != "migrate" {
+	if cmd.Flags().Changed(excludeFlag) && cmd.Flag(recursiveFlag) != nil && !isRecursive(cmd) {
 		return errors.New("--exclude needs --recursive")
 	}
 	return nil

@@ -19,7 +19,7 @@ const (
 
 // recursiveCommands are those whose jobs may run side by side. mirror's may
 // not, since they would publish to one place.
-var recursiveCommands = []string{"check", "compare", "install", "lock", "migrate", "require", "status", "uninstall", "vendor"}
+var recursiveCommands = []string{"check", "compare", "install", "lock", "status", "uninstall", "vendor"}
 
 func addRecursiveFlags(root *cobra.Command) {
 	for _, cmd := range root.Commands() {

@@ -132,8 +132,8 @@ func TestCompareRecursiveJSONHoldsEachError(t *testing.T) {
 func TestEveryRecursiveCommandTakesExclude(t *testing.T) {
 	rt.New(t)
 	writeRootModules(t, "envs/a", "envs/b", "old/c")
-	stdout, _ := invoke(t, 0, "-exclude", "old", "require", "-recursive", "-exclude=envs/b")
-	rt.Contains(t, stdout, "==> envs/a\n", "1 succeeded, 0 failed")
+	stdout, _ := invoke(t, 1, "-exclude", "old", "uninstall", "-recursive", "-exclude=envs/b")
+	rt.Contains(t, stdout, "==> envs/a\n", "0 succeeded, 1 failed")
 	for _, cmd := range rootCommand().Commands() {
 		if cmd.Flag(recursiveFlag) != nil {
 			_, stderr := invoke(t, 1, cmd.Name(), "--recursive", "--exclude", "envs", "--exclude", "old")

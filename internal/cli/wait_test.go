@@ -13,7 +13,7 @@ import (
 
 func TestCommandsOnOneRootModuleWaitForEachOther(t *testing.T) {
 	for line, onlyReads := range map[string]bool{
-		"install": false, "uninstall": false, "lock --remove": false, "vendor --remove": false, "require --remove": false, "check": true, "mirror": true,
+		"install": false, "uninstall": false, "lock --remove": false, "vendor --remove": false, "check": true, "mirror": true,
 	} {
 		t.Run(line, func(t *testing.T) {
 			installed(t)

@@ -12,6 +12,7 @@ import (
 	"runshim/acctest/tools"
 	"runshim/internal/cli/compare"
 	rt "runshim/internal/repotest"
+	"runshim/internal/tfcli"
 )
 
 const secret = "hunter2"
@@ -45,8 +46,8 @@ func TestCompare(t *testing.T) {
 			edited := strings.Replace(service("google", "smaller"), `"app:1"`, "var.image", 1)
 			rt.Must(t, r.Write("main.tf", edited+service("google", "new")+`variable "image" { sensitive = true }`))
 
-			update := func(n int) compare.Planned { return compare.Planned{Action: compare.Update, Changes: n} }
-			create, none := compare.Planned{Action: "create"}, compare.Planned{Action: compare.NoOp}
+			update := func(n int) compare.Planned { return compare.Planned{Action: tfcli.Update, Changes: n} }
+			create, none := compare.Planned{Action: "create"}, compare.Planned{Action: tfcli.NoOp}
 			env, ignore := []string{"template.containers.env.value"}, []string{"ignore"}
 			want := map[string]compare.Resource{
 				"module.child.gone": {Upstream: update(1), Runshim: none, Verdict: compare.Gone, Vanished: env, Rules: ignore},

@@ -14,6 +14,7 @@ import (
 	"runshim/acctest/rig"
 	"runshim/internal/cli/compare"
 	rt "runshim/internal/repotest"
+	"runshim/internal/tfcli"
 )
 
 func TestCompareUnderTheGuardKnowsListsAndTheRecord(t *testing.T) {
@@ -40,12 +41,12 @@ func TestCompareUnderTheGuardKnowsListsAndTheRecord(t *testing.T) {
 		got[r.Address] = result{r.Runshim, r.Verdict, r.Rules}
 	}
 	address := func(name string) string { return `google_cloud_run_v2_service.this["` + name + `"]` }
-	none := compare.Planned{Action: compare.NoOp}
+	none := compare.Planned{Action: tfcli.NoOp}
 	adopted := got[address("adopted")]
 	adopted.Rules = nil // which of them an import sets off is not compare's concern
 	got[address("adopted")] = adopted
 	if diff := cmp.Diff(map[string]result{
-		address("adopted"): {compare.Planned{Action: compare.Update, RecordOnly: true}, compare.Gone, nil},
+		address("adopted"): {compare.Planned{Action: tfcli.Update, RecordOnly: true}, compare.Gone, nil},
 		address("learned"): {none, compare.Gone, []string{"learned"}},
 		address("listed"):  {none, compare.Gone, []string{"allow", "share"}},
 	}, got); diff != "" {

@@ -10,6 +10,7 @@ import (
 
 	"runshim/internal/cli/adopt"
 	"runshim/internal/cli/migrate"
+	"runshim/internal/locate"
 	"runshim/internal/roots"
 )
 
@@ -65,7 +66,7 @@ func adoptRepository(cmd *cobra.Command, approved bool) error {
 
 func adoptRootModules(cmd *cobra.Command, run migrate.Run, paths []string, approved bool) error {
 	read := runOn(cmd, paths, activity{"Root modules read", true}, func(ctx context.Context, dir string) (migrateReport, error) {
-		repo, err := openBeforeInit(dir)
+		repo, err := locate.OpenBeforeInit(dir)
 		if err == nil {
 			err = adopt.FetchModules(ctx, repo)
 		}

@@ -11,11 +11,12 @@ import (
 	"runshim/internal/cli/adopt"
 	"runshim/internal/fileedit"
 	"runshim/internal/install"
+	"runshim/internal/locate"
 )
 
 func allInstalled(cmd *cobra.Command, paths []string) bool {
 	return !slices.ContainsFunc(paths, func(path string) bool {
-		repo, err := openBeforeInit(filepath.Join(workDir(cmd), path))
+		repo, err := locate.OpenBeforeInit(filepath.Join(workDir(cmd), path))
 		return err != nil || !adopt.IsInstalled(repo)
 	})
 }
@@ -25,7 +26,7 @@ func allInstalled(cmd *cobra.Command, paths []string) bool {
 func installAndEdit(cmd *cobra.Command, paths []string, edits []fileedit.Edit) error {
 	var undo []func() error
 	for _, path := range paths {
-		if repo, err := openBeforeInit(filepath.Join(workDir(cmd), path)); err == nil {
+		if repo, err := locate.OpenBeforeInit(filepath.Join(workDir(cmd), path)); err == nil {
 			undo = append(undo, adopt.Undoing(repo))
 		}
 	}
@@ -47,12 +48,12 @@ func installAndEdit(cmd *cobra.Command, paths []string, edits []fileedit.Edit) e
 }
 
 func initAndInstall(ctx context.Context, dir string) (changeReport, error) {
-	repo, err := openBeforeInit(dir)
+	repo, err := locate.OpenBeforeInit(dir)
 	if err == nil {
 		err = adopt.Init(ctx, repo)
 	}
 	if err == nil {
-		repo, err = openBeforeInit(dir)
+		repo, err = locate.OpenBeforeInit(dir)
 	}
 	if err != nil || len(repo.Pins) == 0 {
 		return changeReport{}, err // its downloaded modules turned out not to use google

@@ -13,6 +13,7 @@ import (
 
 	"runshim/internal/cli/guard"
 	"runshim/internal/cli/migrate"
+	"runshim/internal/locate"
 )
 
 // printAdoption prints one diff, and below it what a reviewer should know.
@@ -67,7 +68,7 @@ func printNextSteps(cmd *cobra.Command, plan migrate.Plan) {
 func warnOfUnprotected(cmd *cobra.Command, paths []string) {
 	var left []string
 	for _, path := range paths {
-		if repo, err := openBeforeInit(filepath.Join(workDir(cmd), path)); err == nil && len(guard.Take(repo).Unprotected()) > 0 {
+		if repo, err := locate.OpenBeforeInit(filepath.Join(workDir(cmd), path)); err == nil && len(guard.Take(repo).Unprotected()) > 0 {
 			left = append(left, filepath.ToSlash(path))
 		}
 	}

@@ -77,7 +77,7 @@ func gitIgnoreWarnings(repo locate.Repository, paths []string) []string {
 		ask.Dir = filepath.Dir(path)
 		if !settings.InTerragruntCache(path) && ask.Run() == nil {
 			warnings = append(warnings, fmt.Sprintf("git ignores %s, so no other clone gets it. Add the line !%s to the end of .gitignore, and commit both.",
-				inspect.Relative(repo, path), filepath.Base(path)))
+				repo.Relative(path), filepath.Base(path)))
 		}
 	}
 	return warnings

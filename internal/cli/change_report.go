@@ -53,11 +53,11 @@ func (r *changeReport) warnOfUpstreamAlone(repo locate.Repository) {
 	survey := guard.Take(repo)
 	if files := survey.Files(); len(files) > 0 {
 		r.warnings = append(r.warnings, fmt.Sprintf("the guard in %s now stops every plan here. To plan with upstream alone, run `runshim require --remove`.",
-			inspect.Short(repo, files[0])))
+			repo.Short(files[0])))
 	}
 	var blocks []string
 	for _, block := range survey.Blocks() {
-		blocks = append(blocks, fmt.Sprintf("%s:%d", inspect.Relative(repo, block.File.Path), block.DefRange.Start.Line))
+		blocks = append(blocks, fmt.Sprintf("%s:%d", repo.Relative(block.File.Path), block.DefRange.Start.Line))
 	}
 	if len(blocks) > 0 {
 		r.warnings = append(r.warnings, "upstream alone refuses a runshim block, so every plan here now stops. To plan with upstream alone, the block must go too:\n  "+
@@ -78,7 +78,7 @@ func (r *changeReport) warnOfUpstreamAlone(repo locate.Repository) {
 
 // warnOfOverrides tells of dev_overrides, which outrank whatever is installed.
 func (r *changeReport) warnOfOverrides(repo locate.Repository) {
-	config, err := tfcli.LoadConfig(tfcli.Pick(repo.Pins))
+	config, err := tfcli.LoadConfig(tfcli.Choose(repo))
 	if err != nil {
 		return // the CLI reports its own configuration's faults
 	}

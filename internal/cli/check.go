@@ -66,7 +66,7 @@ func check(ctx context.Context, dir string, strict bool) (checkReport, error) {
 }
 
 func (r *checkReport) addRoutes(repo locate.Repository) error {
-	config, err := tfcli.LoadConfig(tfcli.Pick(repo.Pins))
+	config, err := tfcli.LoadConfig(tfcli.Choose(repo))
 	if err != nil {
 		return err
 	}
@@ -85,8 +85,8 @@ func (r *checkReport) addRoutes(repo locate.Repository) error {
 		r.upstreams, programs = append(r.upstreams, route.Upstream), append(programs, route.Runshim)
 		r.Providers = append(r.Providers, routedProvider{
 			Address: pin.Address.String(), Version: pin.Version, Route: route.How,
-			Runshim: inspect.Short(repo, route.Runshim), ThisBuild: install.SameContent(route.Runshim, self),
-			Upstream: inspect.Short(repo, route.Upstream),
+			Runshim: repo.Short(route.Runshim), ThisBuild: install.SameContent(route.Runshim, self),
+			Upstream: repo.Short(route.Upstream),
 		})
 	}
 	r.Warnings = append(r.Warnings, releaseWarnings(repo, programs)...)
@@ -126,7 +126,7 @@ func (r *checkReport) addSettings(ctx context.Context, repo locate.Repository, s
 	}
 	r.Lists, r.settingsRead = lists, true
 	for _, path := range loaded.Files {
-		r.SettingsFiles = append(r.SettingsFiles, inspect.Relative(repo, path))
+		r.SettingsFiles = append(r.SettingsFiles, repo.Relative(path))
 	}
 	r.Disabled, r.allDisabled = loaded.Disabled, loaded.AllDisabled()
 	r.TrustedImages = loaded.TrustedImages

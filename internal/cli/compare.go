@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"runshim/internal/cli/compare"
-	"runshim/internal/cli/trial"
+	"runshim/internal/tfcli"
 )
 
 func compareCommand() *cobra.Command {
@@ -80,7 +80,7 @@ func compareRootModules(cmd *cobra.Command, planCommand []string) ([]outcome[com
 			cmd.PrintErrln(stage)
 		}
 	}
-	return runTrials(cmd, planCommand, func(ctx context.Context, t trial.Trial, temporary string) (compareReport, error) {
+	return runTrials(cmd, planCommand, func(ctx context.Context, t tfcli.Trial, temporary string) (compareReport, error) {
 		report, err := compare.Run(ctx, t, temporary, progress)
 		if err != nil {
 			return compareReport{}, err

@@ -3,14 +3,11 @@ package cli
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"runtime"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
-
-	"runshim/internal/locate"
 )
 
 // A job is a command's work on the root module in dir. It prints nothing and
@@ -86,17 +83,4 @@ func nearestAbove(byPath map[string]chan struct{}, path string) chan struct{} {
 		}
 	}
 	return nil
-}
-
-// openBeforeInit is locate.Open for a root module that may have no lock file yet.
-func openBeforeInit(dir string) (locate.Repository, error) {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return locate.Repository{}, err
-	}
-	bare := locate.Repository{Dir: dir, DataDir: filepath.Join(dir, ".terraform")}
-	if _, err := os.Lstat(bare.LockPath()); err != nil {
-		return bare, nil
-	}
-	return locate.Open(dir)
 }

@@ -88,7 +88,7 @@ func newSwitchGuide(repo locate.Repository, named string) (switchGuide, error) {
 	if err := repo.RequirePins(); err != nil {
 		return switchGuide{}, err
 	}
-	flavor := tfcli.Pick(repo.Pins)
+	flavor := tfcli.Choose(repo)
 	config, err := tfcli.LoadConfig(flavor)
 	if err != nil {
 		return switchGuide{}, err

@@ -11,7 +11,6 @@ import (
 
 	"runshim/internal/cli/migrate"
 	"runshim/internal/cli/status"
-	"runshim/internal/cli/trial"
 	"runshim/internal/locate"
 	"runshim/internal/tfcli"
 )
@@ -33,7 +32,7 @@ writes nothing and does not lock the state.`,
   runshim status --recursive --json`,
 		Args: cobra.MatchAll(checkPlanCommand, checkComparesWithLive),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			outcomes, err := runTrials(cmd, args, func(ctx context.Context, t trial.Trial, temporary string) (statusReport, error) {
+			outcomes, err := runTrials(cmd, args, func(ctx context.Context, t tfcli.Trial, temporary string) (statusReport, error) {
 				return statusOf(ctx, t, temporary, showValues)
 			})
 			return printOutcomesOrJSON(cmd, asJSON, outcomes, err, newStatusJSON)
@@ -55,7 +54,7 @@ func checkComparesWithLive(_ *cobra.Command, args []string) error {
 	return nil
 }
 
-func statusOf(ctx context.Context, t trial.Trial, temporary string, showValues bool) (statusReport, error) {
+func statusOf(ctx context.Context, t tfcli.Trial, temporary string, showValues bool) (statusReport, error) {
 	report, err := status.Run(ctx, t, temporary, showValues)
 	if err != nil {
 		return statusReport{}, err

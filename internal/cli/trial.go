@@ -14,7 +14,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"runshim/internal/cli/trial"
 	"runshim/internal/dirlock"
 	"runshim/internal/scratch"
 	"runshim/internal/tfcli"
@@ -40,7 +39,7 @@ func checkPlanCommand(cmd *cobra.Command, args []string) error {
 
 // runTrials is runJob for a command that makes plans of its own. All root modules
 // get one temporary directory, since each such directory has a process that sweeps it.
-func runTrials[R report](cmd *cobra.Command, planCommand []string, work func(ctx context.Context, t trial.Trial, temporary string) (R, error)) ([]outcome[R], error) {
+func runTrials[R report](cmd *cobra.Command, planCommand []string, work func(ctx context.Context, t tfcli.Trial, temporary string) (R, error)) ([]outcome[R], error) {
 	ctx, stop := interruptible(cmd.Context())
 	defer stop()
 	cmd.SetContext(ctx)
@@ -56,7 +55,7 @@ func runTrials[R report](cmd *cobra.Command, planCommand []string, work func(ctx
 			return none, err
 		}
 		defer release()
-		t, err := trial.New(dir, planCommand)
+		t, err := tfcli.NewTrial(dir, planCommand)
 		if err != nil {
 			return none, err
 		}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"runshim/internal/cli/inspect"
 	"runshim/internal/install"
 	"runshim/internal/locate"
 	"runshim/internal/lockfile"
@@ -59,7 +58,7 @@ func vendor(repo locate.Repository, vendoring install.Vendoring) (report changeR
 			if err != nil {
 				return report, err
 			}
-			fmt.Fprintf(&lines, "  %s (%.1f MB)\n", inspect.Short(repo, archive.Path), float64(info.Size())/1e6)
+			fmt.Fprintf(&lines, "  %s (%.1f MB)\n", repo.Short(archive.Path), float64(info.Size())/1e6)
 			if !slices.Contains(platforms, archive.Platform) {
 				platforms = append(platforms, archive.Platform)
 			}
@@ -79,7 +78,7 @@ func vendor(repo locate.Repository, vendoring install.Vendoring) (report changeR
 
 // warnOfVendorConfig tells of CLI settings under which init does not simply unpack what is vendored.
 func (r *changeReport) warnOfVendorConfig(repo locate.Repository) {
-	config, err := tfcli.LoadConfig(tfcli.Pick(repo.Pins))
+	config, err := tfcli.LoadConfig(tfcli.Choose(repo))
 	if err != nil {
 		return // the CLI reports its own configuration's faults
 	}

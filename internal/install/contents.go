@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/mod/sumdb/dirhash"
 
+	"runshim/internal/fileedit"
 	"runshim/internal/locate"
 	"runshim/internal/lockfile"
 )
@@ -79,7 +80,7 @@ func (c contents) write(dir string) error {
 		if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
 			return err
 		}
-		if err := create(target, f.mode, f.copyTo); err != nil {
+		if err := fileedit.Create(target, f.mode, f.copyTo); err != nil {
 			return err
 		}
 	}
@@ -112,20 +113,6 @@ func (f file) copyTo(out io.Writer) error {
 	}
 	_, err = io.Copy(out, in)
 	return errors.Join(err, in.Close())
-}
-
-// create makes a file that must not exist.
-func create(path string, mode fs.FileMode, fill func(io.Writer) error) error {
-	out, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	return errors.Join(fill(out), out.Close())
-}
-
-// CopyFile creates target, which must not exist, with the content of source.
-func CopyFile(target, source string, mode fs.FileMode) error {
-	return create(target, mode, file{open: func() (io.ReadCloser, error) { return os.Open(source) }}.copyTo)
 }
 
 // SameContent reports whether two files can be read and hold the same bytes.

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"runshim/internal/fileedit"
 	"runshim/internal/locate"
 )
 
@@ -148,7 +149,7 @@ func (s slot) writeThin(dir, binary string) error {
 			return nil
 		}
 	}
-	return CopyFile(target, binary, 0o755)
+	return fileedit.CopyFile(target, binary, 0o755)
 }
 
 // holdsOnly reports whether pkg is the thin package of binary.

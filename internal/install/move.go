@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+
+	"runshim/internal/fileedit"
 )
 
 // A place is where a package can be while it is being replaced.
@@ -129,7 +131,7 @@ func copyTree(to, from string) error {
 		case info.IsDir():
 			return os.Mkdir(target, info.Mode().Perm()|0o700)
 		default:
-			return CopyFile(target, source, info.Mode().Perm())
+			return fileedit.CopyFile(target, source, info.Mode().Perm())
 		}
 	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
+	"runshim/internal/fileedit"
 	"runshim/internal/locate"
 	"runshim/internal/lockfile"
 )
@@ -139,7 +140,7 @@ func (in Installer) pack(pin locate.Pin, platform locate.Platform, v Vendoring) 
 		if have, _ := archive.Hash(); have == hash {
 			return nil
 		}
-		return create(draft.Path, 0o644, files.zip)
+		return fileedit.Create(draft.Path, 0o644, files.zip)
 	})
 	if err != nil {
 		return err

@@ -24,7 +24,7 @@ type Pin struct {
 	Package Package
 	// Root is the root module's absolute directory.
 	Root string
-	// OpenTofu is set if the lock file is OpenTofu's, by its heading or this entry's host.
+	// OpenTofu is set if the lock file is OpenTofu's.
 	OpenTofu bool
 }
 

@@ -14,15 +14,26 @@ import (
 	"runshim/internal/lockfile"
 )
 
-// Repository is a root module with a lock file.
+// Repository is a root module, with what its lock file says.
 type Repository struct {
 	Dir     string // absolute
 	DataDir string // absolute: TF_DATA_DIR, or .terraform
 	Pins    []Pin  // the lock file's entries for the providers that runshim wraps
+	// OpenTofu is set if the lock file is OpenTofu's, by its heading or an entry's host.
+	OpenTofu bool
 }
 
 // Open reads the lock file of the root module in dir.
 func Open(dir string) (Repository, error) {
+	repo, err := OpenBeforeInit(dir)
+	if _, absent := os.Stat(repo.LockPath()); err == nil && absent != nil {
+		return repo, fmt.Errorf("there is no %s in %s: run `terraform init` or `tofu init` in the root module first", lockfile.Name, repo.Dir)
+	}
+	return repo, err
+}
+
+// OpenBeforeInit is Open for a root module that may have no lock file yet, and then has no pins.
+func OpenBeforeInit(dir string) (Repository, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return Repository{}, err
@@ -33,18 +44,19 @@ func Open(dir string) (Repository, error) {
 	}
 	lock, err := lockfile.Read(repo.LockPath())
 	if errors.Is(err, fs.ErrNotExist) {
-		return Repository{}, fmt.Errorf("there is no %s in %s: run `terraform init` or `tofu init` in the root module first", lockfile.Name, dir)
+		return repo, nil
 	}
 	if err != nil {
-		return Repository{}, fmt.Errorf("cannot read the lock file (restore it, or delete it and run `init`): %w", err)
+		return repo, fmt.Errorf("cannot read the lock file (restore it, or delete it and run `init`): %w", err)
 	}
 	heading, _, _ := strings.Cut(string(lock.Bytes()), "\n")
+	repo.OpenTofu = strings.Contains(heading, `"tofu init"`) ||
+		slices.ContainsFunc(lock.Entries, func(entry lockfile.Entry) bool { return entry.Address.Host == OpenTofuHost })
 	for _, entry := range lock.Entries {
 		provider := Provider(entry.Address.Type)
 		ours := entry.Address.Namespace == "hashicorp" || entry.Address == provider.MirrorAddress()
 		if ours && slices.Contains(Providers(), provider) {
-			tofu := entry.Address.Host == OpenTofuHost || strings.Contains(heading, `"tofu init"`)
-			repo.Pins = append(repo.Pins, Pin{entry, Package{provider, repo.packageDir(entry)}, dir, tofu})
+			repo.Pins = append(repo.Pins, Pin{entry, Package{provider, repo.packageDir(entry)}, dir, repo.OpenTofu})
 		}
 	}
 	return repo, nil
@@ -98,4 +110,30 @@ func (r Repository) RequirePins() error {
 		return nil
 	}
 	return fmt.Errorf("%s pins neither hashicorp/google nor hashicorp/google-beta: run `terraform init` or `tofu init` in a root module that uses one", r.LockPath())
+}
+
+// Short returns path relative to the root module, if it lies inside.
+func (r Repository) Short(path string) string {
+	if relative, err := filepath.Rel(r.Dir, path); err == nil && filepath.IsLocal(relative) {
+		return relative
+	}
+	return path
+}
+
+// Relative returns the way from the root module to a file, with slashes.
+func (r Repository) Relative(path string) string {
+	dir := r.Dir
+	// A path from a module tree has its links resolved.
+	if onDisk, err := filepath.EvalSymlinks(dir); err == nil && r.Short(path) == path {
+		dir = onDisk
+	}
+	if relative, err := filepath.Rel(dir, path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
+
+// HasRunshim reports whether runshim is in the place of any pinned package.
+func (r Repository) HasRunshim() bool {
+	return slices.ContainsFunc(r.Pins, func(pin Pin) bool { return pin.Package.IsRunshim() })
 }

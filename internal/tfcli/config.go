@@ -6,9 +6,11 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"slices"
 	"strings"
 
+	"runshim/internal/locate"
 	"runshim/internal/lockfile"
 )
 
@@ -104,6 +106,13 @@ func (c Config) WithOverrides(dirs map[string]string) []byte {
 	}
 	installation := block(installationBlock, append([]setting{block(overridesBlock, overrides...)}, methods...)...)
 	return []byte(format(append(slices.Clone(c.general), installation)))
+}
+
+func (c Config) withoutGoogleOverrides() Config {
+	c.overrides = slices.DeleteFunc(slices.Clone(c.overrides), func(e setting) bool {
+		return slices.Contains(locate.Providers(), locate.Provider(path.Base(c.qualify(e.keys[0]))))
+	})
+	return c
 }
 
 // qualify returns the full address that the CLI reads a source address as.

@@ -154,7 +154,7 @@ func TestPick(t *testing.T) {
 		for name := range strings.FieldsSeq(c.onPath) {
 			rt.Must(t, os.WriteFile(name, nil, 0o755))
 		}
-		if got := Pick(repo.Pins); got != c.want {
+		if got := Choose(repo); got != c.want {
 			t.Errorf("%+v: got %s", c, got)
 		}
 	}

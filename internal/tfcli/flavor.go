@@ -1,8 +1,9 @@
-// Package tfcli knows the two CLIs, Terraform and OpenTofu: which one a
-// repository uses, and how the user has configured it.
+// Package tfcli knows the two CLIs, Terraform and OpenTofu: which one a root module
+// uses, how the user has configured it, how to run it, and the JSON of its plans.
 package tfcli
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,17 +20,24 @@ const (
 	OpenTofu  Flavor = "tofu"
 )
 
-// Pick returns the CLI that wrote the pins (Terraform if they do not tell), or
-// the other one if only that is on PATH.
-func Pick(pins []locate.Pin) Flavor {
+// Choose returns the CLI of a root module: the one that wrote its lock file, and without
+// a lock file OpenTofu if there is a .tofu file. If only the other CLI is on PATH, it is that.
+func Choose(repo locate.Repository) Flavor {
 	first, second := Terraform, OpenTofu
-	if slices.ContainsFunc(pins, func(p locate.Pin) bool { return p.OpenTofu }) {
+	if repo.OpenTofu || !exists(repo.LockPath()) && hasTofuFiles(repo.Dir) {
 		first, second = second, first
 	}
 	if !first.onPath() && second.onPath() {
 		return second
 	}
 	return first
+}
+
+func hasTofuFiles(dir string) bool {
+	entries, _ := os.ReadDir(dir)
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		return filepath.Ext(strings.TrimSuffix(entry.Name(), ".json")) == ".tofu"
+	})
 }
 
 // FlavorOf recognises a CLI by the name of its program, such as

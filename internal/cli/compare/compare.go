@@ -8,22 +8,22 @@ import (
 	"os"
 
 	"runshim/internal/cli/guard"
-	"runshim/internal/cli/trial"
+	"runshim/internal/tfcli"
 	"runshim/shim"
 )
 
 // Run plans both sides. The plan files lie below scratch, which must be private,
 // and progress is told of each stage.
-func Run(ctx context.Context, t trial.Trial, scratch string, progress func(stage string)) (Report, error) {
-	baseline := trial.Upstream
+func Run(ctx context.Context, t tfcli.Trial, scratch string, progress func(stage string)) (Report, error) {
+	baseline := tfcli.Upstream
 	if guard.Take(t.Repo).HasGuard() {
-		baseline = trial.Disabled
+		baseline = tfcli.Disabled
 	}
 	alone, err := t.Planner(scratch, baseline)
 	if err != nil {
 		return Report{}, err
 	}
-	wrapped, err := t.Planner(scratch, trial.Runshim)
+	wrapped, err := t.Planner(scratch, tfcli.Runshim)
 	if err != nil {
 		return Report{}, err
 	}
@@ -40,22 +40,23 @@ func Run(ctx context.Context, t trial.Trial, scratch string, progress func(stage
 	if err != nil {
 		return Report{}, err
 	}
-	var known schemas
+	var known tfcli.Schemas
 	if before.updates() || after.updates() {
 		progress("Comparing...")
-		if known, err = trial.Schemas[schemas](ctx, alone); err != nil {
+		if known, err = alone.Schemas(ctx); err != nil {
 			return Report{}, err
 		}
 	}
 	return newReport(before, after, known), nil
 }
 
-func planWith(ctx context.Context, planner trial.Planner) (plan, error) {
+func planWith(ctx context.Context, planner tfcli.Planner) (plan, error) {
 	log, err := planner.Plan(ctx)
 	if err != nil {
 		return plan{}, err
 	}
-	result, err := trial.Show[plan](ctx, planner)
+	shown, err := planner.Show(ctx)
+	result := plan{Plan: shown}
 	for _, d := range log.Diagnostics {
 		result.note(d)
 	}

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"runshim/internal/tfcli"
 )
 
 // tally counts an update's changes by attribute. Its keys are names from the
@@ -31,13 +33,13 @@ type delta struct{ before, after, unknown json.RawMessage }
 
 // count follows a plan's own display: a changed attribute or map entry is one
 // change, and so is a block that comes or goes.
-func count(c resourceChange, schema blockType) tally {
+func count(c tfcli.ResourceChange, schema tfcli.BlockType) tally {
 	t := tally{}
 	t.object("", delta{c.Change.Before, c.Change.After, c.Change.AfterUnknown}, schema)
 	return t
 }
 
-func (t tally) object(path string, d delta, schema blockType) {
+func (t tally) object(path string, d delta, schema tfcli.BlockType) {
 	for name, field := range d.fields() {
 		child := strings.TrimPrefix(path+"."+name, ".")
 		nested, isBlock := schema.Block.Blocks[name]
@@ -57,7 +59,7 @@ func (t tally) object(path string, d delta, schema blockType) {
 	}
 }
 
-func (t tally) list(path string, d delta, schema blockType) {
+func (t tally) list(path string, d delta, schema tfcli.BlockType) {
 	before, after, unknown := elements(d.before), elements(d.after), elements(d.unknown)
 	for i := range max(len(before), len(after)) {
 		if i >= len(before) || i >= len(after) {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"runshim/internal/tfcli"
 )
 
 const formatVersion = "1.0"
@@ -34,16 +36,16 @@ type Resource struct {
 
 // Planned is one side's plan for a resource.
 type Planned struct {
-	Action  Action `json:"action"`
-	Changes int    `json:"changes,omitempty"` // of an update
+	Action  tfcli.Action `json:"action"`
+	Changes int          `json:"changes,omitempty"` // of an update
 	// RecordOnly marks an update that saves runshim's record and writes nothing to the API.
 	RecordOnly bool `json:"record_only,omitempty"`
 }
 
 // effect is what the plan does to the live object.
-func (p Planned) effect() Action {
+func (p Planned) effect() tfcli.Action {
 	if p.RecordOnly {
-		return NoOp
+		return tfcli.NoOp
 	}
 	return p.Action
 }
@@ -73,14 +75,14 @@ type Total struct {
 	saving int
 }
 
-func newReport(alone, wrapped plan, known schemas) Report {
-	pairs := map[string][2]resourceChange{}
+func newReport(alone, wrapped plan, known tfcli.Schemas) Report {
+	pairs := map[string][2]tfcli.ResourceChange{}
 	for side, p := range []plan{alone, wrapped} {
 		for _, change := range p.Changes {
-			if change.action() != NoOp {
-				pair := pairs[change.key()]
+			if change.Action() != tfcli.NoOp {
+				pair := pairs[keyOf(change)]
 				pair[side] = change
-				pairs[change.key()] = pair
+				pairs[keyOf(change)] = pair
 			}
 		}
 	}
@@ -96,45 +98,45 @@ func newReport(alone, wrapped plan, known schemas) Report {
 	return report
 }
 
-func newResource(address string, alone, wrapped resourceChange, known schemas) Resource {
+func newResource(address string, alone, wrapped tfcli.ResourceChange, known tfcli.Schemas) Resource {
 	before, after := updateTally(alone, known), updateTally(wrapped, known)
-	recordOnly := wrapped.onlySavesRecord(after)
+	recordOnly := onlySavesRecord(wrapped, after)
 	if recordOnly {
 		after = nil
 	}
 	r := Resource{
 		Address:  address,
-		Upstream: Planned{Action: alone.action(), Changes: before.total()},
-		Runshim:  Planned{wrapped.action(), after.total(), recordOnly},
+		Upstream: Planned{Action: alone.Action(), Changes: before.total()},
+		Runshim:  Planned{wrapped.Action(), after.total(), recordOnly},
 		Verdict:  Different,
 		Vanished: []string{},
 	}
-	if r.Runshim.Action == NoOp || r.Runshim.Action == Update {
+	if r.Runshim.Action == tfcli.NoOp || r.Runshim.Action == tfcli.Update {
 		r.Vanished = append(r.Vanished, before.beyond(after)...)
 	}
 	switch {
 	case r.Upstream.Action == r.Runshim.effect() && maps.Equal(before, after):
 		r.Verdict = Same
-	case r.Runshim.effect() == NoOp:
+	case r.Runshim.effect() == tfcli.NoOp:
 		r.Verdict = Gone
-	case r.Runshim.Action == Update && (r.Upstream.Action == Replace || r.Runshim.Changes < r.Upstream.Changes):
+	case r.Runshim.Action == tfcli.Update && (r.Upstream.Action == tfcli.Replace || r.Runshim.Changes < r.Upstream.Changes):
 		r.Verdict = Smaller
 	}
 	return r
 }
 
-func updateTally(c resourceChange, known schemas) tally {
-	if c.action() != Update {
+func updateTally(c tfcli.ResourceChange, known tfcli.Schemas) tally {
+	if c.Action() != tfcli.Update {
 		return nil
 	}
-	return count(c, known.of(c))
+	return count(c, known.Of(c))
 }
 
 func (t *Total) add(r Resource) {
-	if r.Upstream.Action != NoOp {
+	if r.Upstream.Action != tfcli.NoOp {
 		t.Upstream++
 	}
-	if r.Runshim.effect() != NoOp {
+	if r.Runshim.effect() != tfcli.NoOp {
 		t.Runshim++
 	}
 	if r.Runshim.RecordOnly {

@@ -8,11 +8,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"runshim/internal/cli/trial"
+	"runshim/internal/tfcli"
 	"runshim/normalize"
 )
 
-func decode[T plan | schemas](t *testing.T, text string) (value T) {
+func decode[T plan | tfcli.Schemas](t *testing.T, text string) (value T) {
 	t.Helper()
 	if err := json.Unmarshal([]byte(text), &value); err != nil {
 		t.Fatal(err)
@@ -51,7 +51,7 @@ func TestCount(t *testing.T) {
 		{`{"containers":[{"n":null}]}`, `{"containers":[{"n":null}]}`, `{"containers":[{"n":true}]}`, tally{"containers.n": 1}},
 	} {
 		values := fmt.Sprintf(`"before": %s, "after": %s, "after_unknown": %s,`, c.before, c.after, c.unknown)
-		got := updateTally(planOf(t, change("r", "update", values)).Changes[0], decode[schemas](t, testSchemas))
+		got := updateTally(planOf(t, change("r", "update", values)).Changes[0], decode[tfcli.Schemas](t, testSchemas))
 		if diff := cmp.Diff(c.want, got); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", values, diff)
 		}
@@ -71,7 +71,7 @@ func TestReport(t *testing.T) {
 		change("t.kept", "update", image), change("t.quiet", "no-op", ""),
 		change("t.new", "create", ""), change("t.odd", "update", other))
 	wrapped.hits = []hit{{"t.gone", "ignore"}, {"t.gone", "empty-values"}, {"t.gone", "ignore"}, {"t.quiet", "quantities"}}
-	report := newReport(alone, wrapped, decode[schemas](t, testSchemas))
+	report := newReport(alone, wrapped, decode[tfcli.Schemas](t, testSchemas))
 
 	const want = `RESOURCE     UPSTREAM            RUNSHIM             RESULT     RULES
 data.t.read  read                no-op               gone       -
@@ -107,14 +107,14 @@ func TestReportOfRunshimsWarnings(t *testing.T) {
 	alone := planOf(t, change("t.deployed", "update", image), change("t.edited", "update", more), change("t.tainted", "delete create", etag))
 	wrapped := planOf(t, change("t.deployed", "update", etag), change("t.edited", "update", more), change("t.quiet", "update", version), change("t.tainted", "delete create", etag))
 	for _, address := range []string{"t.quiet", "t.tainted", "t.deployed"} {
-		wrapped.note(trial.Diagnostic{Address: address, Summary: normalize.SavesRecordSummary})
-		wrapped.note(trial.Diagnostic{Address: address, Summary: "Deprecated", Detail: "hush"})
+		wrapped.note(tfcli.Diagnostic{Address: address, Summary: normalize.SavesRecordSummary})
+		wrapped.note(tfcli.Diagnostic{Address: address, Summary: "Deprecated", Detail: "hush"})
 	}
-	wrapped.note(trial.Diagnostic{Address: "t.quiet", Summary: "runshim ignores your edit", Detail: `google_cloud_run_service "hush": No effect.`})
-	wrapped.note(trial.Diagnostic{Address: "t.deployed", Summary: "runshim leaves fields to others", Detail: "These stay."})
-	wrapped.note(trial.Diagnostic{Address: "t.edited", Summary: "runshim: this change would undo a deploy", Detail: `Enforce it, with names = ["hush"]`})
-	wrapped.note(trial.Diagnostic{Address: `module.m.provider["registry.terraform.io/hashicorp/google"].eu`, Summary: "runshim: a list may not count"})
-	report := newReport(alone, wrapped, decode[schemas](t, testSchemas))
+	wrapped.note(tfcli.Diagnostic{Address: "t.quiet", Summary: "runshim ignores your edit", Detail: `google_cloud_run_service "hush": No effect.`})
+	wrapped.note(tfcli.Diagnostic{Address: "t.deployed", Summary: "runshim leaves fields to others", Detail: "These stay."})
+	wrapped.note(tfcli.Diagnostic{Address: "t.edited", Summary: "runshim: this change would undo a deploy", Detail: `Enforce it, with names = ["hush"]`})
+	wrapped.note(tfcli.Diagnostic{Address: `module.m.provider["registry.terraform.io/hashicorp/google"].eu`, Summary: "runshim: a list may not count"})
+	report := newReport(alone, wrapped, decode[tfcli.Schemas](t, testSchemas))
 
 	const want = `RESOURCE    UPSTREAM            RUNSHIM               RESULT        RULES
 t.deployed  update (1 change)   update (record only)  gone          -

@@ -32,7 +32,7 @@ func Removing(dir string) ([]fileedit.Edit, error) { return reconcile(dir, nil) 
 
 // overrideFiles returns the guard's files by name.
 func overrideFiles(repo locate.Repository, pinned Arguments) (map[string]string, error) {
-	own := FlavorOf(repo)
+	own := tfcli.Choose(repo)
 	flavors := []tfcli.Flavor{own}
 	if hasTofuFiles(repo.Dir) {
 		flavors = []tfcli.Flavor{tfcli.Terraform, tfcli.OpenTofu}

@@ -66,7 +66,7 @@ type Survey struct {
 }
 
 // Take surveys a root module as far as it can be read. [Survey.Err] says what could not.
-func Take(repo locate.Repository) Survey { return take(repo, FlavorOf(repo)) }
+func Take(repo locate.Repository) Survey { return take(repo, tfcli.Choose(repo)) }
 
 func take(repo locate.Repository, flavor tfcli.Flavor, leaveOut ...string) Survey {
 	root := (&tfconfig.Loader{Flavor: flavor}).Load(repo.Dir)
@@ -136,14 +136,6 @@ func (s Survey) Err() error {
 func isTerragruntUnit(dir string) bool {
 	_, err := os.Stat(filepath.Join(dir, tfconfig.TerragruntFile))
 	return err == nil && !settings.InTerragruntCache(dir)
-}
-
-// FlavorOf returns the CLI that wrote the lock file. Before init, only .tofu files can tell.
-func FlavorOf(repo locate.Repository) tfcli.Flavor {
-	if slices.ContainsFunc(repo.Pins, func(p locate.Pin) bool { return p.OpenTofu }) || len(repo.Pins) == 0 && hasTofuFiles(repo.Dir) {
-		return tfcli.OpenTofu
-	}
-	return tfcli.Terraform
 }
 
 func hasTofuFiles(dir string) bool {

@@ -52,7 +52,7 @@ func Lists(repo locate.Repository, survey guard.Survey) ([]List, settings.Settin
 	var lists, ofFiles []List
 	for _, b := range loaded.Lists {
 		ofFiles = append(ofFiles, List{
-			Kind: b.Mode.String(), Form: inSettingsFile, File: Relative(repo, b.File), Line: b.Line,
+			Kind: b.Mode.String(), Form: inSettingsFile, File: repo.Relative(b.File), Line: b.Line,
 			Fields: entries(b.Fields), Except: entries(b.Except), Names: b.Names, Types: b.Types, Labels: b.Labels,
 		})
 	}
@@ -65,7 +65,7 @@ func Lists(repo locate.Repository, survey guard.Survey) ([]List, settings.Settin
 	}
 	lists = append(lists, ofFiles...)
 	for _, a := range annotations(survey.Root) {
-		lists = append(lists, List{Kind: a.Mode.String(), Form: inAnnotation, File: Relative(repo, a.File), Line: a.Line})
+		lists = append(lists, List{Kind: a.Mode.String(), Form: inAnnotation, File: repo.Relative(a.File), Line: a.Line})
 	}
 	return lists, loaded, errors.Join(faults...)
 }
@@ -83,7 +83,7 @@ func listsOf(repo locate.Repository, c guard.Configuration) []List {
 	var lists []List
 	for _, list := range block.Lists(kinds...) {
 		found := List{
-			Kind: list.Kind, Form: inProviderBlock, File: Relative(repo, list.File.Path), Line: list.DefRange.Start.Line,
+			Kind: list.Kind, Form: inProviderBlock, File: repo.Relative(list.File.Path), Line: list.DefRange.Start.Line,
 			Provider: c.String(), Dynamic: list.Dynamic, Expressions: map[string]string{},
 			Fields: constant[[]string](list, "fields"), Except: constant[[]string](list, "except"), Names: constant[[]string](list, "names"),
 			Types: constant[[]string](list, "types"), Labels: constant[map[string]string](list, "labels"),

@@ -10,6 +10,7 @@ import (
 	"runshim/internal/cli/guard"
 	"runshim/internal/locate"
 	"runshim/internal/settings"
+	"runshim/internal/tfcli"
 	"runshim/internal/tfconfig"
 )
 
@@ -134,7 +135,7 @@ func (p *planner) obstacleToBlock(r *resource) string {
 	}
 	repo, _ := locate.Open(root.dir)
 	repo.Dir = root.dir
-	if flavor := guard.FlavorOf(repo); !slices.ContainsFunc(root.tree.For(flavor).Providers(), func(read tfconfig.Provider) bool { return read.ProviderName == r.provider.ProviderName }) {
+	if flavor := tfcli.Choose(repo); !slices.ContainsFunc(root.tree.For(flavor).Providers(), func(read tfconfig.Provider) bool { return read.ProviderName == r.provider.ProviderName }) {
 		return fmt.Sprintf("%s reads no block for provider %s: give it one", flavor, r.provider)
 	}
 	for _, block := range r.provider.Blocks {

@@ -50,5 +50,5 @@ func interpose(env []string, dir, binary, configPath string) ([]string, error) {
 			return nil, err
 		}
 	}
-	return Setenv(env, "PATH", dir+":"+os.Getenv("PATH")), nil
+	return tfcli.Setenv(env, "PATH", dir+":"+os.Getenv("PATH")), nil
 }

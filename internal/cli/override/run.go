@@ -1,3 +1,4 @@
+// Package override runs one command through runshim, by dev_overrides in a temporary configuration.
 package override
 
 import (
@@ -25,13 +26,13 @@ func Run(workDir string, argv []string, binary string) (int, error) {
 	}
 	flavor, direct := tfcli.FlavorOf(argv[0])
 	if direct && command.Installs() {
-		return become(workDir, program, argv, Environ(workDir))
+		return become(workDir, program, argv, tfcli.Environ(workDir))
 	}
 
 	// A wrapper may work elsewhere, so a missing lock file is for the provider to report.
 	repo, _ := locate.Open(command.Dir(workDir))
 	if !direct {
-		flavor = tfcli.Pick(repo.Pins)
+		flavor = tfcli.Choose(repo)
 	}
 	config, err := tfcli.LoadConfig(flavor)
 	if err != nil {
@@ -48,7 +49,7 @@ func Run(workDir string, argv []string, binary string) (int, error) {
 		return 0, err
 	}
 	configPath := filepath.Join(dir, "cli.tfrc")
-	env, err := Configure(Environ(workDir), configPath, config, dirs)
+	env, err := tfcli.Configure(tfcli.Environ(workDir), configPath, config, dirs)
 	if err != nil {
 		return 0, err
 	}
@@ -64,7 +65,7 @@ func Run(workDir string, argv []string, binary string) (int, error) {
 func linkProviders(dir, binary string, pins []locate.Pin) (map[string]string, error) {
 	dirs := map[string]string{}
 	for _, provider := range locate.Providers() {
-		if err := Link(filepath.Join(dir, provider.FileName()), binary); err != nil {
+		if err := tfcli.Link(filepath.Join(dir, provider.FileName()), binary); err != nil {
 			return nil, err
 		}
 		dirs["hashicorp/"+string(provider)] = dir // each CLI supplies its own host

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"runshim/internal/tfcli"
 	"runshim/normalize"
 	"runshim/normalize/value"
 )
@@ -14,14 +15,14 @@ import (
 // the configuration, the refreshed state and the saved state all leave it unmarked.
 type censor struct {
 	// changes and refreshes hold every resource that manages an object.
-	changes, refreshes map[object][]change
+	changes, refreshes map[object][]tfcli.Change
 	secrets            secrets
 	// inputs are the texts and keys of the variables that are not sensitive.
 	inputs  map[string]bool
 	written func() map[string]bool
 }
 
-func newCensor(p plan, written func() map[string]bool) censor {
+func newCensor(p tfcli.Plan, written func() map[string]bool) censor {
 	c := censor{byObject(p.Changes), byObject(p.Drift), secretsOf(p), map[string]bool{}, written}
 	for name, variable := range p.Variables {
 		if !p.Configuration.RootModule.Variables[name].Sensitive {
@@ -31,11 +32,11 @@ func newCensor(p plan, written func() map[string]bool) censor {
 	return c
 }
 
-func byObject(resources []resourceChange) map[object][]change {
-	changes := map[object][]change{}
+func byObject(resources []tfcli.ResourceChange) map[object][]tfcli.Change {
+	changes := map[object][]tfcli.Change{}
 	for _, resource := range resources {
 		if resource.Mode == "managed" && resource.Deposed == "" {
-			changes[resource.object()] = append(changes[resource.object()], resource.Change)
+			changes[objectOf(resource)] = append(changes[objectOf(resource)], resource.Change)
 		}
 	}
 	return changes
@@ -79,7 +80,7 @@ func (c censor) places(of object, row normalize.Drift) (places []place, unplaced
 		places = append(places, place{in, path}, place{in, asConfigured(path)})
 	}
 	for _, change := range c.changes[of] {
-		live, planned := change.before(), change.after()
+		live, planned := before(change), after(change)
 		if row.IsConfigured {
 			add(planned, row.ConfiguredAt)
 			unplaced = unplaced || !planned.at(row.ConfiguredAt).hasPlaceFor(row.Configured)
@@ -89,7 +90,7 @@ func (c censor) places(of object, row normalize.Drift) (places []place, unplaced
 			add(live, row.LiveAt)
 			add(planned, live.follow(row.LiveAt, planned))
 			for _, refresh := range c.refreshes[of] {
-				add(refresh.before(), live.follow(row.LiveAt, refresh.before()))
+				add(before(refresh), live.follow(row.LiveAt, before(refresh)))
 			}
 		}
 	}
@@ -98,8 +99,8 @@ func (c censor) places(of object, row normalize.Drift) (places []place, unplaced
 
 // wasSaved reports whether the state had the live thing before the refresh.
 func (c censor) wasSaved(of object, row normalize.Drift) bool {
-	return !slices.ContainsFunc(c.refreshes[of], func(refresh change) bool {
-		saved, live := refresh.before(), refresh.after()
+	return !slices.ContainsFunc(c.refreshes[of], func(refresh tfcli.Change) bool {
+		saved, live := before(refresh), after(refresh)
 		path := live.follow(row.LiveAt, saved)
 		for i, step := range path {
 			saved, live = saved.step(step), live.step(row.LiveAt[i])

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	rt "runshim/internal/repotest"
+	"runshim/internal/tfcli"
 	"runshim/internal/tfconfig"
 	"runshim/normalize"
 	"runshim/normalize/value"
@@ -60,7 +61,7 @@ func TestCensor(t *testing.T) {
 		"a list that is cut short": {"args", `["a","b"]`, value.To("args"), value.To("args"), state{`"args": []`, ""}, state{`"args": ["a"]`, ""}, state{`"args": ["a"]`, ""}, "args"},
 		"a whole list":             {"args", `["a"]`, value.To("args"), value.To("args"), state{`"args": []`, ""}, state{`"args": ["b"]`, ""}, state{`"args": ["b"]`, ""}, "args shown"},
 	} {
-		var p plan
+		var p tfcli.Plan
 		rt.Must(t, json.Unmarshal(fmt.Appendf(nil, `{"resource_changes": [%s], "resource_drift": [%s],
 			"variables": {"secret": {"value": "a\"secret"}, "open": {"value": {"INPUT": "1"}}},
 			"configuration": {"root_module": {"variables": {"secret": {"sensitive": true}}}},

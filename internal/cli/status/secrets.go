@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"runshim/internal/tfcli"
 	"runshim/normalize/value"
 )
 
@@ -24,7 +25,7 @@ type secrets struct {
 	keys map[string]bool
 }
 
-func secretsOf(p plan) secrets {
+func secretsOf(p tfcli.Plan) secrets {
 	s := secrets{map[string]bool{}, map[string]bool{}, map[string]bool{}}
 	for name, variable := range p.Variables {
 		if p.Configuration.RootModule.Variables[name].Sensitive {
@@ -34,16 +35,16 @@ func secretsOf(p plan) secrets {
 		}
 	}
 	for _, output := range p.Outputs {
-		s.add(output.before(), output.after())
+		s.add(before(output), after(output))
 	}
 	for _, resource := range slices.Concat(p.Changes, p.Drift) {
-		s.add(resource.Change.before(), resource.Change.after())
+		s.add(before(resource.Change), after(resource.Change))
 	}
 	s.addModule(p.PriorState.Values.RootModule)
 	return s
 }
 
-func (s secrets) addModule(module stateModule) {
+func (s secrets) addModule(module tfcli.StateModule) {
 	for _, resource := range module.Resources {
 		s.add(newMarked(resource.Values, resource.Marks))
 	}

@@ -17,15 +17,15 @@ import (
 	"sync"
 
 	"runshim/internal/cli/guard"
-	"runshim/internal/cli/trial"
+	"runshim/internal/tfcli"
 	"runshim/normalize"
 	"runshim/shim"
 )
 
 // Run makes one plan, whose files lie below scratch, which must be private. The
 // report has images, and with allValues other values too, unless they are sensitive.
-func Run(ctx context.Context, t trial.Trial, scratch string, allValues bool) (Report, error) {
-	planner, err := t.Planner(scratch, trial.Runshim)
+func Run(ctx context.Context, t tfcli.Trial, scratch string, allValues bool) (Report, error) {
+	planner, err := t.Planner(scratch, tfcli.Runshim)
 	if err != nil {
 		return Report{}, err
 	}
@@ -43,9 +43,9 @@ func Run(ctx context.Context, t trial.Trial, scratch string, allValues bool) (Re
 	if err != nil {
 		return Report{}, err
 	}
-	var p plan
+	var p tfcli.Plan
 	if found.any() || slices.ContainsFunc(log.Planned, changesCloudRun) {
-		if p, err = trial.Show[plan](ctx, planner); err != nil {
+		if p, err = planner.Show(ctx); err != nil {
 			return Report{}, err
 		}
 	}
@@ -54,7 +54,7 @@ func Run(ctx context.Context, t trial.Trial, scratch string, allValues bool) (Re
 }
 
 // changesCloudRun reports whether an apply would change an object that exists.
-func changesCloudRun(c trial.Change) bool {
+func changesCloudRun(c tfcli.LoggedChange) bool {
 	return isCloudRun(c.Resource.Type) && c.Action != "create"
 }
 
@@ -92,7 +92,7 @@ func readDrift(path string) (drift, error) {
 	return found, nil
 }
 
-func newReport(log trial.Log, p plan, found drift, c censor, allValues bool) Report {
+func newReport(log tfcli.Log, p tfcli.Plan, found drift, c censor, allValues bool) Report {
 	report := Report{Resources: []Resource{}, Warnings: []string{}}
 	stops, savesRecord := map[string]bool{}, map[string]bool{}
 	for _, d := range log.Diagnostics {
@@ -105,7 +105,7 @@ func newReport(log trial.Log, p plan, found drift, c censor, allValues bool) Rep
 			report.Warnings = append(report.Warnings, d.Detail) // of the settings
 		}
 	}
-	report.unapplied = slices.ContainsFunc(log.Planned, func(c trial.Change) bool {
+	report.unapplied = slices.ContainsFunc(log.Planned, func(c tfcli.LoggedChange) bool {
 		return isCloudRun(c.Resource.Type) && slices.Contains([]string{"create", "update", "replace", "delete"}, c.Action) && !savesRecord[c.Resource.Address]
 	})
 	for _, gone := range log.Drift {
@@ -117,8 +117,8 @@ func newReport(log trial.Log, p plan, found drift, c censor, allValues bool) Rep
 		if change.Mode != "managed" || change.Deposed != "" {
 			continue
 		}
-		rows, examined := found[change.object()]
-		if !examined && isCloudRun(change.Type) && (change.updates() || change.replaces()) {
+		rows, examined := found[objectOf(change)]
+		if !examined && isCloudRun(change.Type) && (change.Action() == tfcli.Update || change.Action() == tfcli.Replace) {
 			report.Warnings = append(report.Warnings, change.Address+" has changes that runshim did not examine, as when it is tainted, "+
 				"every rule is disabled, or the plan runs on another machine. Read the plan itself.")
 		}
@@ -126,7 +126,7 @@ func newReport(log trial.Log, p plan, found drift, c censor, allValues bool) Rep
 			continue
 		}
 		report.Resources = append(report.Resources, Resource{
-			Address: change.Address, Type: change.Type, Replaced: change.replaces(), Stops: stops[change.Address],
+			Address: change.Address, Type: change.Type, Replaced: change.Action() == tfcli.Replace, Stops: stops[change.Address],
 			Fields: fieldsOf(change, rows, c, allValues),
 		})
 	}
@@ -136,11 +136,11 @@ func newReport(log trial.Log, p plan, found drift, c censor, allValues bool) Rep
 
 // fieldsOf returns images first, and the rest by name. It sorts what is shown, so
 // the order says nothing of a hidden name.
-func fieldsOf(change resourceChange, rows []normalize.Drift, c censor, allValues bool) []Field {
+func fieldsOf(change tfcli.ResourceChange, rows []normalize.Drift, c censor, allValues bool) []Field {
 	var images, others []Field
 	for _, row := range rows {
-		field := c.field(change.object(), row, allValues)
-		field.Kept = field.Kept && !change.replaces()
+		field := c.field(objectOf(change), row, allValues)
+		field.Kept = field.Kept && change.Action() != tfcli.Replace
 		switch {
 		case field.Kept && !field.IsLive && !field.IsConfigured: // a default of upstream's, in a block that is gone
 		case row.Image:

@@ -1,6 +1,4 @@
-// Package override points a CLI at providers of runshim's choice for the
-// length of one command, through dev_overrides in a temporary configuration.
-package override
+package tfcli
 
 import (
 	"os"
@@ -8,27 +6,26 @@ import (
 	"slices"
 	"strings"
 
-	"runshim/internal/install"
-	"runshim/internal/tfcli"
+	"runshim/internal/fileedit"
 )
 
 // Environ returns this process's environment for a child that starts in dir,
 // which must be absolute.
 func Environ(dir string) []string {
 	env := Setenv(os.Environ(), "PWD", dir)
-	if path := tfcli.ChosenConfig(); path != "" {
-		env = Setenv(env, tfcli.ConfigVariable, path)
+	if path := ChosenConfig(); path != "" {
+		env = Setenv(env, ConfigVariable, path)
 	}
 	return env
 }
 
 // Configure writes config with the overrides in dirs to a new file at path, and
 // returns env with that file selected.
-func Configure(env []string, path string, config tfcli.Config, dirs map[string]string) ([]string, error) {
+func Configure(env []string, path string, config Config, dirs map[string]string) ([]string, error) {
 	if err := os.WriteFile(path, config.WithOverrides(dirs), 0o600); err != nil {
 		return nil, err
 	}
-	return Setenv(env, tfcli.ConfigVariable, path), nil
+	return Setenv(env, ConfigVariable, path), nil
 }
 
 // Setenv returns env with one value for name.
@@ -46,5 +43,5 @@ func Link(path, target string) error {
 	if os.Symlink(target, path) == nil {
 		return nil
 	}
-	return install.CopyFile(path, target, 0o700)
+	return fileedit.CopyFile(path, target, 0o700)
 }

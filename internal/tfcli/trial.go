@@ -1,6 +1,4 @@
-// Package trial makes plans that are read and thrown away. Each overrides the
-// pinned packages, so it does not depend on whether or how runshim is installed.
-package trial
+package tfcli
 
 import (
 	"fmt"
@@ -8,30 +6,30 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"runshim/internal/cli/override"
 	"runshim/internal/dirlock"
 	"runshim/internal/locate"
-	"runshim/internal/tfcli"
 )
 
-// A Trial is a plan command, and the root module that it works in.
+// A Trial is a plan command whose plans are read and thrown away, and the root module
+// that it works in. Each plan overrides the pinned packages, so it does not depend on
+// whether or how runshim is installed.
 type Trial struct {
 	Repo locate.Repository
 
 	binary  string // runshim
 	dir     string // where the CLI starts
 	program string // the CLI's executable
-	command tfcli.Command
-	config  tfcli.Config
+	command Command
+	config  Config
 }
 
-// New prepares to run a plan command in dir. With no command, it picks the CLI.
-func New(dir string, planCommand []string) (t Trial, err error) {
+// NewTrial prepares to run a plan command in dir. With no command, it picks the CLI.
+func NewTrial(dir string, planCommand []string) (t Trial, err error) {
 	if t.dir, err = filepath.Abs(dir); err != nil {
 		return t, err
 	}
 	if len(planCommand) > 0 {
-		t.command = tfcli.ParseCommand(planCommand)
+		t.command = ParseCommand(planCommand)
 	}
 	if t.Repo, err = locate.Open(t.command.Dir(t.dir)); err != nil {
 		return t, err
@@ -39,9 +37,9 @@ func New(dir string, planCommand []string) (t Trial, err error) {
 	if err := t.Repo.RequirePins(); err != nil {
 		return t, err
 	}
-	flavor, known := tfcli.FlavorOf(t.command.Program)
+	flavor, known := FlavorOf(t.command.Program)
 	if !known {
-		flavor = tfcli.Pick(t.Repo.Pins)
+		flavor = Choose(t.Repo)
 	}
 	if len(planCommand) == 0 {
 		t.command.Program = string(flavor)
@@ -49,7 +47,7 @@ func New(dir string, planCommand []string) (t Trial, err error) {
 	if t.program, err = t.command.Binary(t.dir); err != nil {
 		return t, fmt.Errorf("put terraform or tofu on PATH, or end the command with `-- /path/to/terraform plan`: %w", err)
 	}
-	if t.config, err = tfcli.LoadConfig(flavor); err != nil {
+	if t.config, err = LoadConfig(flavor); err != nil {
 		return t, err
 	}
 	t.binary, err = os.Executable()
@@ -64,7 +62,7 @@ const (
 	Upstream Providers = "with upstream alone"
 	Runshim  Providers = "through runshim"
 	// Disabled is runshim with every rule off. It plans as upstream does, but takes
-	// out the guard and the runshim block, which upstream refuses.
+	// out the runshim block, which upstream refuses.
 	Disabled Providers = "with runshim's rules off"
 )
 
@@ -85,7 +83,7 @@ func (t Trial) Planner(scratch string, providers Providers) (Planner, error) {
 		}
 		dirs[pin.Address.String()] = pkg.Dir
 	}
-	env, err := override.Configure(override.Environ(t.dir), filepath.Join(dir, "cli.tfrc"), t.config, dirs)
+	env, err := Configure(Environ(t.dir), filepath.Join(dir, "cli.tfrc"), t.config, dirs)
 	p := Planner{Dir: dir, trial: t, providers: providers, env: env}
 	p.Setenv(dirlock.HeldVariable, t.Repo.Dir)
 	p.Setenv("RUNSHIM_REPORT", "") // which is for ordinary plans
@@ -104,10 +102,10 @@ func (t Trial) layOut(pkg locate.Package, pin locate.Pin) error {
 	if err != nil {
 		return err
 	}
-	if err := override.Link(filepath.Join(pkg.Dir, pkg.Provider.FileName()), t.binary); err != nil {
+	if err := Link(filepath.Join(pkg.Dir, pkg.Provider.FileName()), t.binary); err != nil {
 		return err
 	}
-	return override.Link(filepath.Join(pkg.Inner().Dir, pkg.Provider.FileName()), upstream)
+	return Link(filepath.Join(pkg.Inner().Dir, pkg.Provider.FileName()), upstream)
 }
 
 func upstreamOf(pin locate.Pin) (string, error) {

@@ -1,4 +1,4 @@
-package trial
+package tfcli
 
 import (
 	"bytes"
@@ -12,8 +12,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"runshim/internal/cli/override"
 )
 
 // A Planner runs the CLI with one choice of providers.
@@ -27,7 +25,7 @@ type Planner struct {
 }
 
 // Setenv sets a variable for the CLI and the providers.
-func (p *Planner) Setenv(name, value string) { p.env = override.Setenv(p.env, name, value) }
+func (p *Planner) Setenv(name, value string) { p.env = Setenv(p.env, name, value) }
 
 func (p Planner) planFile() string { return filepath.Join(p.Dir, "plan") }
 
@@ -44,14 +42,14 @@ func (p Planner) Plan(ctx context.Context, options ...string) (Log, error) {
 }
 
 // Show decodes `show -json` of the plan that p has made, and removes the plan.
-func Show[Document any](ctx context.Context, p Planner) (Document, error) {
-	document, err := decode[Document](ctx, p, "show", "-json", p.planFile())
-	return document, errors.Join(err, os.Remove(p.planFile()))
+func (p Planner) Show(ctx context.Context) (Plan, error) {
+	plan, err := decode[Plan](ctx, p, "show", "-json", p.planFile())
+	return plan, errors.Join(err, os.Remove(p.planFile()))
 }
 
 // Schemas decodes `providers schema -json`.
-func Schemas[Document any](ctx context.Context, p Planner) (Document, error) {
-	return decode[Document](ctx, p, "providers", "schema", "-json")
+func (p Planner) Schemas(ctx context.Context) (Schemas, error) {
+	return decode[Schemas](ctx, p, "providers", "schema", "-json")
 }
 
 func decode[Document any](ctx context.Context, p Planner, args ...string) (document Document, err error) {

@@ -1,4 +1,4 @@
-package trial
+package tfcli
 
 import (
 	"bytes"
@@ -12,11 +12,11 @@ import (
 type Log struct {
 	Diagnostics []Diagnostic
 	// Drift is what the refresh found, and Planned what an apply would do.
-	Drift, Planned []Change
+	Drift, Planned []LoggedChange
 }
 
-// A Change is an action on one resource.
-type Change struct {
+// A LoggedChange is an action on one resource.
+type LoggedChange struct {
 	Action   string
 	Resource struct {
 		Address string `json:"addr"`
@@ -60,7 +60,7 @@ func parseLog(output []byte) Log {
 		var message struct {
 			Type       string
 			Diagnostic Diagnostic
-			Change     Change
+			Change     LoggedChange
 		}
 		_ = json.Unmarshal(line, &message) // any other line has no type
 		switch message.Type {

@@ -1,4 +1,4 @@
-package trial
+package tfcli
 
 import "os/exec"
 

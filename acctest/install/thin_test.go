@@ -61,7 +61,7 @@ func TestABundleOfTheFirstReleaseRunsAndIsUpgraded(t *testing.T) {
 	t.Parallel()
 	r := deployed(t, rig.Setup{CLI: tools.Terraform115, Plain: true}, oneService())
 	original, before := rt.Tree(t, r.Dir), size(t, r.Dir)
-	rt.At(t, r.Dir).InstallAsFirstRelease(rt.Google, upstream, r.otherBuild())
+	rt.At(t, r.Dir).InstallBundle(rt.Google, upstream, r.otherBuild())
 	r.plansQuietly()
 	const thin = 30e6
 	if added := size(t, r.Dir) - before; added <= thin {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -10,15 +9,16 @@ import (
 	rt "runshim/internal/repotest"
 )
 
-var lockComment = regexp.MustCompile(` # runshim .*`)
-
 // afterLock holds what may befall the files that lock has written.
 var afterLock = map[string]func(*testing.T, *rt.Repo){
 	"nothing": func(*testing.T, *rt.Repo) {},
-	"init drops the comments": func(t *testing.T, r *rt.Repo) {
-		rt.Write(t, r.LockPath(), lockComment.ReplaceAllString(rt.Read(t, r.LockPath()), ""))
+	"the hashes have comments, as an earlier release wrote them": func(t *testing.T, r *rt.Repo) {
+		lock := rt.Read(t, r.LockPath())
+		for _, hash := range regexp.MustCompile(`"h1:[^"]+"`).FindAllString(rt.Read(t, install.PinName), -1) {
+			lock = strings.Replace(lock, hash+",", hash+", # runshim 1.0.0 linux_amd64", 1)
+		}
+		rt.Write(t, r.LockPath(), lock)
 	},
-	"an earlier runshim wrote no pin": func(t *testing.T, _ *rt.Repo) { rt.Must(t, os.Remove(install.PinName)) },
 	"the pin is saved on Windows": func(t *testing.T, _ *rt.Repo) {
 		rt.Write(t, install.PinName, "\ufeff"+strings.ReplaceAll(rt.Read(t, install.PinName), "\n", "\r\n"))
 	},
@@ -54,41 +54,6 @@ func TestLockPinsTheRelease(t *testing.T) {
 	}
 }
 
-func TestNoHashGoesOnACommentsWordAlone(t *testing.T) {
-	const comment = " # runshim 1.0.0 linux_amd64"
-	for name, hashes := range map[string]string{
-		"copied onto all":            `"h1:a",# "h1:b",# "zh:c",#`,
-		"copied, and one hash added": `"h1:a",# "h1:b",# "h1:c",`,
-		"on the only hash":           `"h1:a",#`,
-		"on a registry's hash":       `"h1:a", "zh:b",#`,
-		"on upstream's own":          `"UPSTREAM",# "h1:b",`,
-	} {
-		for _, withPin := range []bool{false, true} {
-			t.Run(name, func(t *testing.T) {
-				r := rt.New(t)
-				r.Init(rt.Google, pinned)
-				dir, _ := released(t, "1.0.0")
-				if withPin {
-					invoke(t, 0, "lock", "--release", dir)
-				}
-				lines := strings.NewReplacer(" ", "\n", "#", comment, "UPSTREAM", rt.Hash(t, r.Slot(rt.Google, pinned))).Replace(hashes)
-				updated := "provider \"" + rt.Google + "\" {\nversion = \"" + pinned + "\"\nhashes = [\n" + lines + "\n]\n}\n"
-				want := strings.ReplaceAll(updated, comment, "")
-
-				rt.Write(t, r.LockPath(), updated)
-				stdout, _ := invoke(t, 0, "lock", "--remove")
-				rt.Contains(t, stdout, "comments removed")
-				lockIs(t, r, want)
-
-				rt.Write(t, r.LockPath(), updated)
-				invoke(t, 0, "lock", "--release", dir)
-				invoke(t, 0, "lock", "--remove")
-				lockIs(t, r, want)
-			})
-		}
-	}
-}
-
 func TestADamagedPinIsNamedAndLockMendsIt(t *testing.T) {
 	installed(t)
 	for _, text := range []string{"", "{}", "<<<<<<< HEAD\n"} {
@@ -111,7 +76,6 @@ func TestWhatAKilledRunLeftIsRemoved(t *testing.T) {
 	for _, path := range []string{r.LockPath(), "." + install.PinName, archiveIn("terraform.d/plugins", foreign)} {
 		rt.Write(t, path+".runshim-draft", "cut sh")
 	}
-	rt.Write(t, r.LockPath()+".runshim-busy", "")
 	invoke(t, 0, "lock", "--remove")
 	invoke(t, 0, "vendor", "--remove")
 	treeIs(t, r.Dir, original)

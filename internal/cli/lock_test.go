@@ -53,7 +53,7 @@ func TestLock(t *testing.T) {
 			for _, name := range []string{"terraform-provider-google.exe", "terraform-provider-google-beta.exe"} {
 				onWindows := t.TempDir()
 				rt.Write(t, filepath.Join(onWindows, name), "for Windows 1.0.0")
-				rt.Contains(t, committed, rt.Hash(t, onWindows)+`", # runshim 1.0.0 `+foreign)
+				rt.Contains(t, committed, rt.Hash(t, onWindows))
 			}
 			stdout, _ = invoke(t, 0, "lock", "--release", dir)
 			rt.Contains(t, stdout, "already has")

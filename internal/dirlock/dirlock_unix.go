@@ -9,4 +9,4 @@ import (
 )
 
 // lockOf locks the directory itself, which needs no right to write.
-func lockOf(dir string) (*flock.Flock, error) { return flock.New(dir, flock.SetFlag(os.O_RDONLY)), nil }
+func lockOf(dir string) *flock.Flock { return flock.New(dir, flock.SetFlag(os.O_RDONLY)) }

@@ -12,11 +12,7 @@ import (
 
 // lockOf locks a temporary file that is named after the directory, since Windows
 // cannot lock a directory.
-func lockOf(dir string) (*flock.Flock, error) {
-	dir, err := filepath.Abs(dir)
-	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
-	}
+func lockOf(dir string) *flock.Flock {
 	name := fmt.Sprintf("runshim-%x.lock", sha256.Sum256([]byte(strings.ToLower(dir))))
-	return flock.New(filepath.Join(os.TempDir(), name)), err
+	return flock.New(filepath.Join(os.TempDir(), name))
 }

@@ -20,7 +20,7 @@ func killedAfter(t *testing.T, n int, installer Installer, change func(Installer
 	installer.afterStep = func() {
 		if n--; n == 0 {
 			killed = true
-			runtime.Goexit() // runs only the deferred unlock, which a kill does too
+			runtime.Goexit()
 		}
 	}
 	done := make(chan error, 1)
@@ -69,7 +69,7 @@ func TestKilledAtEveryStep(t *testing.T) {
 	older, newer := build(t, "older"), build(t, "newer")
 	nothing := func(*testing.T, *rt.Repo) {}
 	thin := func(t *testing.T, _ *rt.Repo) { install(t, older, Installed) }
-	bundle := func(_ *testing.T, r *rt.Repo) { r.InstallAsFirstRelease(rt.Google, pinned, older) }
+	bundle := func(_ *testing.T, r *rt.Repo) { r.InstallBundle(rt.Google, pinned, older) }
 	machines := []machine{{layered: true}, {cached: true}, {}}
 	if testing.Short() {
 		machines = machines[:1]
@@ -92,6 +92,9 @@ func TestKilledAtEveryStep(t *testing.T) {
 		"uninstall of a bundle, again":   {bundle, uninstalling, ""},
 	} {
 		for _, m := range machines {
+			if m.cached && strings.Contains(name, "bundle") {
+				continue // a bundle is no link into the cache
+			}
 			steps, gaps := 0, 0
 			for killed := true; killed; steps++ {
 				killed = false

@@ -38,11 +38,22 @@ type Result struct {
 
 // Installer changes one root module. It may be killed at any point: the root
 // module then works, or the next Install or Uninstall repairs it. The caller keeps
-// other commands out of the root module, from before it opens Repo.
+// other commands out of the root module's [Directories], from before it opens Repo.
 type Installer struct {
 	Repo locate.Repository
 
 	hooks
+}
+
+// Directories returns those in which an Installer of the root module in dir may write.
+// Other root modules may link to the same lock file, or have the same data directory.
+func Directories(dir string) []string {
+	repo, _ := locate.OpenBeforeInit(dir) // a damaged lock file is for the command to report
+	dirs := []string{repo.Dir, filepath.Dir(PinPath(repo))}
+	if filepath.Dir(repo.DataDir) != repo.Dir {
+		dirs = append(dirs, repo.DataDir)
+	}
+	return dirs
 }
 
 // Install makes each pinned package hold the runshim at binary, with upstream
@@ -81,11 +92,6 @@ func (in Installer) Uninstall() ([]Result, error) {
 type change func(slot) (Outcome, error)
 
 func (in Installer) each(pins []locate.Pin, do change) ([]Result, error) {
-	release, err := exclude(filepath.Join(in.Repo.DataDir, busyName))
-	if err != nil {
-		return nil, err
-	}
-	defer release()
 	return resultsOf(pins, func(pin locate.Pin) (Outcome, error) { return in.one(pin, do) })
 }
 

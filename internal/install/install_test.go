@@ -1,6 +1,7 @@
 package install
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/sync/errgroup"
 
+	"runshim/internal/dirlock"
 	"runshim/internal/locate"
 	rt "runshim/internal/repotest"
 )
@@ -48,6 +50,19 @@ func uninstall(t *testing.T, want ...Outcome) {
 	t.Helper()
 	results, err := open(t).Uninstall()
 	outcomes(t, results, err, want)
+}
+
+// installingInTurn installs as the command does, which holds the root module's directories.
+func installingInTurn(t *testing.T, dir, binary string) func() error {
+	return func() error {
+		release, err := dirlock.Exclusive(t.Context(), Directories(dir)...)
+		if err != nil {
+			return err
+		}
+		defer release()
+		repo, err := locate.Open(dir)
+		return errors.Join(err, installing(binary)(Installer{Repo: repo}))
+	}
 }
 
 func sameTree(t *testing.T, want map[string]string, dir string) {
@@ -223,8 +238,7 @@ func TestRootModulesThatLinkToOneLockFileInstallAtOnce(t *testing.T) {
 		r.Init(rt.Google, pinned)
 		rt.Must(t, os.Remove(r.LockPath()))
 		rt.Must(t, os.Symlink(first.LockPath(), r.LockPath()))
-		installer, binary := open(t), build(t, fmt.Sprint(i))
-		installs = append(installs, func() error { return installing(binary)(installer) })
+		installs = append(installs, installingInTurn(t, r.Dir, build(t, fmt.Sprint(i))))
 	}
 	var group errgroup.Group
 	for _, install := range installs {
@@ -257,18 +271,6 @@ func TestUninstallWithNoUpstreamAtAll(t *testing.T) {
 	if entries, _ := os.ReadDir(r.Slot(rt.Google, pinned)); len(entries) > 0 || rt.Read(t, r.LockPath()) != lock {
 		t.Errorf("left %v and:\n%s", entries, rt.Read(t, r.LockPath()))
 	}
-}
-
-func TestABundleOfTheFirstReleaseOutlivesItsCache(t *testing.T) {
-	r, binary := rt.New(t), build(t, "a")
-	cache := r.InitFromCache(rt.Google, pinned)
-	want := rt.Tree(t, cache)
-	r.InstallAsFirstRelease(rt.Google, pinned, binary)
-	rt.Must(t, os.RemoveAll(cache))
-	install(t, binary, Replaced)
-	runs(t, r, rt.Google, binary)
-	uninstall(t, Removed)
-	sameTree(t, want, r.Slot(rt.Google, pinned))
 }
 
 func TestAMovedRootModuleStillRuns(t *testing.T) {
@@ -322,8 +324,7 @@ func TestInstallsAtOnce(t *testing.T) {
 	before := rt.Tree(t, r.Dir)
 	var group errgroup.Group
 	for _, name := range []string{"a", "b", "c", "d", "e", "f"} {
-		installer, binary := open(t), build(t, name)
-		group.Go(func() error { _, err := installer.Install(binary); return err })
+		group.Go(installingInTurn(t, r.Dir, build(t, name)))
 	}
 	rt.Must(t, group.Wait())
 	uninstall(t, Removed)

@@ -3,7 +3,6 @@ package install
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,14 +12,10 @@ import (
 	"runshim/internal/lockfile"
 )
 
-// The suffixes are fixed, so that the next run finds what a killed one left.
-const (
-	draftSuffix = ".runshim-draft"
-	busySuffix  = ".runshim-busy"
-)
+// draftSuffix is fixed, so that the next run finds what a killed one left.
+const draftSuffix = ".runshim-draft"
 
-// A lockEntry is one pin's block in the lock file. Several root modules may
-// link to that file, and edit it at once.
+// A lockEntry is one pin's block in the lock file.
 type lockEntry struct {
 	hooks
 	path string
@@ -44,49 +39,29 @@ func (l lockEntry) edit(change func(lockfile.File) (lockfile.File, error)) (bool
 	if err != nil {
 		return false, err
 	}
-	if edits, err := l.edits(path, change); edits == nil {
-		return false, err
-	}
-	release, err := exclude(path + busySuffix)
-	if err != nil {
-		return false, fmt.Errorf("updating the lock file: %w", err)
-	}
-	defer release()
-	edits, err := l.edits(path, change)
-	if edits == nil {
-		return false, err
-	}
-	err = l.steps(func() error { return fileedit.Apply(edits) })
-	return err == nil, err
-}
-
-// edits returns the edit of the file, or nil if it needs none.
-func (l lockEntry) edits(path string, change func(lockfile.File) (lockfile.File, error)) ([]fileedit.Edit, error) {
 	before, err := lockfile.Read(path)
 	if err != nil {
-		return nil, err
+		return false, err
 	}
 	if entry, _ := before.Entry(l.pin.Address); entry.Version != l.pin.Version {
-		return nil, nil // a leftover, of which the lock file says nothing
+		return false, nil // a leftover, of which the lock file says nothing
 	}
 	after, err := change(before)
 	if err != nil || bytes.Equal(before.Bytes(), after.Bytes()) {
-		return nil, err
+		return false, err
 	}
-	return []fileedit.Edit{{Path: path, Before: before.Bytes(), After: after.Bytes()}}, nil
+	err = l.steps(func() error {
+		return fileedit.Apply([]fileedit.Edit{{Path: path, Before: before.Bytes(), After: after.Bytes()}})
+	})
+	return err == nil, err
 }
 
 // tidy removes what a killed edit of the lock file or of the pin left.
 func (l lockEntry) tidy() error {
 	path, err := filepath.EvalSymlinks(l.path)
-	if err != nil || !exists(path+busySuffix) {
-		return err
-	}
-	release, err := exclude(path + busySuffix)
 	if err != nil {
 		return err
 	}
-	defer release()
 	dir := filepath.Dir(path)
 	return errors.Join(removeDrafts(dir, "*"+filepath.Base(path)), removeDrafts(dir, "*"+PinName))
 }

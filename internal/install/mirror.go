@@ -1,11 +1,13 @@
 package install
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
+	"runshim/internal/dirlock"
 	"runshim/internal/locate"
 )
 
@@ -45,7 +47,7 @@ func (m Mirror) publish(pkg locate.Package, pin locate.Pin, binary string) (outc
 	if err := os.MkdirAll(filepath.Dir(pkg.Dir), 0o755); err != nil {
 		return "", fmt.Errorf("cannot create the mirror (name another directory): %w", err)
 	}
-	release, err := exclude(filepath.Join(m.Dir, busyName))
+	release, err := dirlock.Exclusive(context.Background(), filepath.Dir(pkg.Dir))
 	if err != nil {
 		return "", err
 	}

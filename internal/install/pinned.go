@@ -8,9 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
-	"strings"
 
 	"runshim/internal/fileedit"
 	"runshim/internal/locate"
@@ -88,13 +85,12 @@ func PinPath(repo locate.Repository) string {
 	return filepath.Join(filepath.Dir(lock), PinName)
 }
 
-// Pinned returns the release that Lock has pinned. Without a file that says so,
-// also when it returns an error, it goes by the lock file's comments.
+// Pinned returns the release that Lock has pinned, or the zero value.
 func Pinned(repo locate.Repository) (Release, error) {
 	var pinned Release
 	src, err := os.ReadFile(PinPath(repo))
 	if errors.Is(err, fs.ErrNotExist) {
-		return noted(repo), nil
+		return Release{}, nil
 	}
 	if err == nil {
 		err = json.Unmarshal(bytes.TrimPrefix(src, []byte("\ufeff")), &pinned)
@@ -103,62 +99,9 @@ func Pinned(repo locate.Repository) (Release, error) {
 		err = errors.New("it names no release")
 	}
 	if err != nil {
-		return noted(repo), fmt.Errorf("cannot read %s (restore it, or run `runshim lock` again): %w", PinPath(repo), err)
+		return Release{}, fmt.Errorf("cannot read %s (restore it, or run `runshim lock` again): %w", PinPath(repo), err)
 	}
 	return pinned, nil
-}
-
-// releaseNote matches the comment that Lock puts after a hash. Its groups are the
-// version and the platform.
-var releaseNote = regexp.MustCompile(`^runshim (\S+) ([a-z0-9]+_[a-z0-9]+)$`)
-
-func (r Release) note(platform locate.Platform) string {
-	return fmt.Sprintf("runshim %s %s", r.Version, platform)
-}
-
-// noted returns the release that an earlier runshim locked, with comments alone.
-func noted(repo locate.Repository) Release {
-	var r Release
-	lock, _ := lockfile.Read(repo.LockPath())
-	for _, pin := range repo.Pins {
-		for note, hash := range credibleNotes(lock, pin) {
-			parts := releaseNote.FindStringSubmatch(note)
-			r.Version = max(r.Version, parts[1])
-			r.set(pin.Package.Provider, locate.Platform(parts[2]), hash)
-		}
-	}
-	return r
-}
-
-// credibleNotes returns the hash that each of Lock's comments follows, if the
-// entry is as Lock leaves one: no comment stands twice, or after a registry's
-// "zh:" hash, or after the hash of the upstream that is installed, and a hash
-// without a comment is left for upstream.
-func credibleNotes(lock lockfile.File, pin locate.Pin) map[string]lockfile.Hash {
-	entry, _ := lock.Entry(pin.Address)
-	notes := map[string]lockfile.Hash{}
-	for _, hash := range entry.Hashes {
-		if note := lock.Note(pin.Address, hash); releaseNote.MatchString(note) {
-			if notes[note] != "" || !strings.HasPrefix(string(hash), "h1:") || isInstalledUpstream(pin, hash) {
-				return nil
-			}
-			notes[note] = hash
-		}
-	}
-	if len(notes) == len(entry.Hashes) {
-		return nil
-	}
-	return notes
-}
-
-func isInstalledUpstream(pin locate.Pin, hash lockfile.Hash) bool {
-	return slices.ContainsFunc([]locate.Package{pin.Package, pin.Package.Beside(), pin.Package.Inner()}, func(pkg locate.Package) bool {
-		if !pkg.IsUpstream() {
-			return false
-		}
-		own, _ := pkg.Hash()
-		return own == hash
-	})
 }
 
 // writePin makes the file name a release, or removes it for none.
@@ -168,24 +111,9 @@ func (in Installer) writePin(release Release) error {
 		content, _ = json.MarshalIndent(release, "", "  ") // of strings, which cannot fail
 		content = append(content, '\n')
 	}
-	lock, err := filepath.EvalSymlinks(in.Repo.LockPath())
-	if err != nil {
-		return err
-	}
-	edits := func() []fileedit.Edit {
-		present, _ := os.ReadFile(PinPath(in.Repo))
-		if (present == nil) == (content == nil) && bytes.Equal(bytes.ReplaceAll(present, []byte("\r"), nil), content) {
-			return nil
-		}
-		return []fileedit.Edit{{Path: PinPath(in.Repo), Before: present, After: content}}
-	}
-	if edits() == nil {
+	present, _ := os.ReadFile(PinPath(in.Repo))
+	if (present == nil) == (content == nil) && bytes.Equal(bytes.ReplaceAll(present, []byte("\r"), nil), content) {
 		return nil
 	}
-	done, err := exclude(lock + busySuffix)
-	if err != nil {
-		return err
-	}
-	defer done()
-	return fileedit.Apply(edits())
+	return fileedit.Apply([]fileedit.Edit{{Path: PinPath(in.Repo), Before: present, After: content}})
 }

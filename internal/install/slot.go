@@ -52,6 +52,26 @@ func (s slot) replace(build func(dir string) error) error {
 	)
 }
 
+// unbundle copies the upstream inside a bundle, such as a vendored one, to the place
+// beside it. It does nothing for any other upstream.
+func (s slot) unbundle(upstream locate.Package) error {
+	if upstream != s.pin.Package.Inner() || samePackage(upstream, s.at(beside)) {
+		return nil
+	}
+	return s.steps(
+		func() error { return os.RemoveAll(s.beside) },
+		func() error { return os.MkdirAll(s.work, 0o755) },
+		func() error { return copyTree(s.path(partial), upstream.Dir) },
+		func() error { return s.move(partial, beside) },
+	)
+}
+
+func samePackage(a, b locate.Package) bool {
+	first, errA := a.Hash()
+	second, errB := b.Hash()
+	return errA == nil && errB == nil && first == second
+}
+
 // restore puts what lies beside the live package in its place.
 func (s slot) restore() error {
 	return s.steps(
@@ -77,7 +97,7 @@ func (s slot) settle() error {
 			}
 		}
 	}
-	if err := errors.Join(os.RemoveAll(s.path(partial)), s.lock.tidy(), s.forgetOrigin()); err != nil {
+	if err := errors.Join(os.RemoveAll(s.path(partial)), s.lock.tidy()); err != nil {
 		return err
 	}
 	for _, p := range []place{incoming, outgoing} {

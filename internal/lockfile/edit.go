@@ -16,8 +16,8 @@ import (
 var (
 	// endsLine matches what follows a list element that is last on its line.
 	endsLine = regexp.MustCompile(`^[ \t]*,[ \t]*(?:(?:#|//)[^\n]*)?\r?\n`)
-	// endsBareLine is endsLine without a comment.
-	endsBareLine = regexp.MustCompile(`^[ \t]*,[ \t]*\r?\n`)
+	// endsBareLine is endsLine without a comment of the user's.
+	endsBareLine = regexp.MustCompile(`^[ \t]*,(?: # runshim \S+ \w+)?[ \t]*\r?\n`)
 )
 
 // With returns the file with hash among the provider's hashes, in sorted
@@ -51,7 +51,7 @@ func (f File) With(address Address, hash Hash) (File, error) {
 }
 
 // Without returns the file with every mention of hash gone from the provider's
-// hashes. Comments stay.
+// hashes. The user's comments stay.
 func (f File) Without(address Address, hash Hash) (File, error) {
 	entry, _ := f.Entry(address)
 	i := slices.Index(entry.Hashes, hash)

@@ -96,18 +96,14 @@ func (r *Repo) Lock(address, version, hash string) {
 	Write(r.t, r.LockPath(), fmt.Sprintf("%s# A comment.\nprovider %q {\n  version = %q\n  hashes = [\n    %q,\n    \"zh:00\",\n  ]\n}\n", before, address, version, hash))
 }
 
-// InstallAsFirstRelease does what `runshim install` of the first release did. The
-// slot becomes a bundle of the program at binary and a copy of upstream, whose
-// hash is locked, and the target of a link that was there is noted.
-func (r *Repo) InstallAsFirstRelease(address, version, binary string) {
+// InstallBundle makes the slot a bundle of the program at binary and a copy of
+// upstream, and locks its hash.
+func (r *Repo) InstallBundle(address, version, binary string) {
 	slot, built := r.Slot(address, version), filepath.Join(r.DataDir, "built")
 	Must(r.t, os.CopyFS(filepath.Join(built, "upstream"), os.DirFS(slot)))
 	executable := filepath.Join(built, "terraform-provider-"+filepath.Base(address))
 	// cp writes it, since a file open for writing in this process cannot be run.
 	Must(r.t, exec.Command("cp", binary, executable).Run())
-	if target, err := os.Readlink(slot); err == nil {
-		Write(r.t, filepath.Join(r.DataDir, "runshim", address, version, Platform, "origin"), target)
-	}
 	upstream := strconv.Quote(Hash(r.t, slot)) + ",\n"
 	Write(r.t, r.LockPath(), strings.Replace(Read(r.t, r.LockPath()), upstream, fmt.Sprintf("%s    %q,\n", upstream, Hash(r.t, built)), 1))
 	Must(r.t, os.RemoveAll(slot))

@@ -1,34 +1,43 @@
-// Package cli is runshim's command line.
+// Package cli is runshim's root command. Each subcommand is a package below it.
 package cli
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"os"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"runshim/internal/cli/adopt"
+	"runshim/internal/cli/check"
+	"runshim/internal/cli/compare"
+	"runshim/internal/cli/install"
+	"runshim/internal/cli/job"
+	"runshim/internal/cli/lock"
+	"runshim/internal/cli/mirror"
+	"runshim/internal/cli/rules"
+	"runshim/internal/cli/run"
+	"runshim/internal/cli/status"
+	"runshim/internal/cli/uninstall"
+	"runshim/internal/cli/vendoring"
+	"runshim/internal/scratch"
 )
 
 // Main runs the command line, given without the program's name, and returns
 // the exit status: 0, 1 for a failure, 2 for wrong usage.
 func Main(args []string) int { return execute(args, os.Stdout, os.Stderr) }
 
-// exitStatus ends the program with this status and no further message.
-type exitStatus int
-
-func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
-
 func execute(args []string, stdout, stderr io.Writer) int {
 	parsed := false // errors in options and arguments come before any hook
 	root := rootCommand()
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		if err := checkExclude(cmd); err != nil {
+		if err := job.CheckExclude(cmd); err != nil {
 			return err
 		}
 		parsed = true
-		return checkWorkDir(workDir(cmd))
+		return checkWorkDir(job.WorkDir(cmd))
 	}
 	root.SetArgs(doubleDashes(args))
 	root.SetOut(stdout)
@@ -39,8 +48,8 @@ func execute(args []string, stdout, stderr io.Writer) int {
 	if err == nil {
 		return 0
 	}
-	if status, ok := errors.AsType[exitStatus](err); ok {
-		return int(status)
+	if code, ok := errors.AsType[job.ExitStatus](err); ok {
+		return int(code)
 	}
 	root.PrintErrln("Error:", strings.TrimSpace(err.Error()))
 	if !parsed {
@@ -63,11 +72,12 @@ provider that a repository pins, so that Cloud Run plans show real changes only.
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	addGroup(root, "Everyday commands:", adoptCommand(), installCommand(), statusCommand(), checkCommand(), compareCommand())
-	addGroup(root, "Other ways to run or distribute runshim:", runCommand(), lockCommand(), vendorCommand(), mirrorCommand(), uninstallCommand())
-	root.AddCommand(rulesCommand(), versionCommand(), sweepCommand())
-	root.PersistentFlags().String(chdirFlag, "", "work in `DIR` (also -chdir=DIR)")
-	addRecursiveFlags(root)
+	addGroup(root, "Everyday commands:",
+		adopt.Command(), install.Command(), status.Command(), check.Command(), compare.Command())
+	addGroup(root, "Other ways to run or distribute runshim:",
+		run.Command(), lock.Command(), vendoring.Command(), mirror.Command(), uninstall.Command())
+	root.AddCommand(rules.Command(), versionCommand(), sweepCommand())
+	root.PersistentFlags().String(job.ChdirFlag, "", "work in `DIR` (also -chdir=DIR)")
 	root.InitDefaultHelpCmd()
 	if help, _, err := root.Find([]string{"help"}); err == nil {
 		help.Example = "  runshim help install"
@@ -85,4 +95,20 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 		cmd.GroupID = title
 	}
 	root.AddCommand(commands...)
+}
+
+// sweepCommand is how a temporary directory's sweeper is started.
+func sweepCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    scratch.SweepCommand + " PID DIR",
+		Hidden: true,
+		Args:   cobra.ExactArgs(2),
+		RunE: func(_ *cobra.Command, args []string) error {
+			owner, err := strconv.Atoi(args[0])
+			if err != nil {
+				return err
+			}
+			return scratch.Sweep(owner, args[1])
+		},
+	}
 }

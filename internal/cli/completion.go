@@ -3,13 +3,15 @@ package cli
 import (
 	"strings"
 
+	"runshim/internal/cli/job"
+
 	"github.com/spf13/cobra"
 )
 
 // addCompletion adds the completion command, and completes each command's
 // arguments as its usage line describes them.
 func addCompletion(root *cobra.Command) {
-	_ = root.MarkPersistentFlagDirname(chdirFlag)
+	_ = root.MarkPersistentFlagDirname(job.ChdirFlag)
 	for _, cmd := range root.Commands() {
 		switch {
 		case strings.HasSuffix(cmd.Use, "[DIR]"):

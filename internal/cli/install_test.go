@@ -9,7 +9,6 @@ import (
 
 	"github.com/hashicorp/hcl"
 
-	"runshim/internal/install"
 	rt "runshim/internal/repotest"
 )
 
@@ -39,10 +38,9 @@ func TestAMirrorsNameStaysTextInWhatIsPrinted(t *testing.T) {
 	r := rt.New(t)
 	r.Init(rt.Google, pinned)
 	dir := filepath.Join(r.Home, "dir $HOME `id` it's \"${a %{b} \\")
-	report, err := publish(".", install.Mirror{Dir: dir})
-	rt.Must(t, err)
+	guide, _ := invoke(t, 0, "mirror", dir)
 	var config struct{ Path string }
-	rt.Must(t, hcl.Decode(&config, regexp.MustCompile(`path +=.*`).FindString(report.guide)))
+	rt.Must(t, hcl.Decode(&config, regexp.MustCompile(`path +=.*`).FindString(guide)))
 	if config.Path != dir {
 		t.Errorf("the CLI configuration names %q", config.Path)
 	}

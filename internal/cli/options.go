@@ -1,17 +1,12 @@
 package cli
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
-	"github.com/spf13/cobra"
+	"runshim/internal/cli/job"
 )
-
-const chdirFlag = "chdir"
 
 // doubleDashes accepts Terraform's spelling of long options, with one dash. It
 // stops where another program's command line begins.
@@ -21,7 +16,7 @@ func doubleDashes(args []string) []string {
 	for i, arg := range out {
 		name, _, _ := strings.Cut(arg, "=")
 		switch {
-		case i > 0 && (out[i-1] == "--"+chdirFlag || out[i-1] == "--"+excludeFlag):
+		case i > 0 && (out[i-1] == "--"+job.ChdirFlag || out[i-1] == "--"+job.ExcludeFlag):
 		case arg == "--":
 			return out
 		case len(name) > 2 && name[0] == '-' && name[1] != '-':
@@ -45,24 +40,4 @@ func checkWorkDir(dir string) error {
 		return fmt.Errorf("-chdir must name a root module's directory, and %s is a file", dir)
 	}
 	return nil
-}
-
-// checkExclude refuses --exclude where it could leave nothing out.
-func checkExclude(cmd *cobra.Command) error {
-	if cmd.Flags().Changed(excludeFlag) && cmd.Flag(recursiveFlag) != nil && !isRecursive(cmd) {
-		return errors.New("--exclude needs --recursive")
-	}
-	return nil
-}
-
-// workDir returns the directory that the command works in.
-func workDir(cmd *cobra.Command) string { return cmp.Or(cmd.Flag(chdirFlag).Value.String(), ".") }
-
-// fromWorkDir returns the path that an argument names, which starts at -chdir's
-// directory as in Terraform. An empty one stays empty.
-func fromWorkDir(cmd *cobra.Command, path string) string {
-	if path == "" || filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(workDir(cmd), path)
 }

@@ -1,0 +1,72 @@
+package job
+
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/spf13/cobra"
+)
+
+// documentJSON is what check and status print, for one root module or many.
+type documentJSON[RootModule any] struct {
+	FormatVersion string `json:"format_version"`
+	OK            bool   `json:"ok"`
+	// Errors are those that belong to no root module.
+	Errors      []string     `json:"errors"`
+	RootModules []RootModule `json:"root_modules"`
+}
+
+// OutcomeJSON is how each root module's entry starts.
+type OutcomeJSON struct {
+	Path   string   `json:"path"`
+	OK     bool     `json:"ok"`
+	Errors []string `json:"errors"`
+}
+
+func printJSON[R Report, RootModule any](cmd *cobra.Command, outcomes []Outcome[R], err error, entry func(OutcomeJSON, R) RootModule) error {
+	out := documentJSON[RootModule]{FormatVersion: "1.0", Errors: Messages(err), RootModules: []RootModule{}}
+	for _, o := range outcomes {
+		out.RootModules = append(out.RootModules, entry(OutcomeJSON{o.Path, o.Err == nil, Messages(o.Err)}, o.Report))
+	}
+	if err == nil {
+		err = Failure(cmd, outcomes)
+	}
+	out.OK = err == nil
+	if err := WriteIndented(cmd.OutOrStdout(), out); err != nil {
+		return err
+	}
+	return err
+}
+
+// OrEmpty makes an absent list an empty one, over which a script can loop.
+func OrEmpty[T any](list []T) []T { return append([]T{}, list...) }
+
+// Messages returns one text for each error that was joined.
+func Messages(err error) []string {
+	texts := []string{}
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, part := range joined.Unwrap() {
+			texts = append(texts, Messages(part)...)
+		}
+	} else if err != nil {
+		texts = append(texts, err.Error())
+	}
+	return texts
+}
+
+func WriteIndented[Document any](out io.Writer, document Document) error {
+	encoder := json.NewEncoder(out)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(document)
+}
+
+// PrintOutcomesOrJSON prints what Run returned, and returns the command's error.
+func PrintOutcomesOrJSON[R Report, RootModule any](cmd *cobra.Command, asJSON bool, outcomes []Outcome[R], err error, entry func(OutcomeJSON, R) RootModule) error {
+	switch {
+	case asJSON:
+		return printJSON(cmd, outcomes, err, entry)
+	case err != nil:
+		return err
+	}
+	return PrintOutcomes(cmd, outcomes)
+}

@@ -1,0 +1,118 @@
+// Package mirror publishes runshim in a filesystem mirror.
+package mirror
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"runshim/internal/cli/guard"
+	"runshim/internal/cli/job"
+	"runshim/internal/install"
+	"runshim/internal/locate"
+	"runshim/internal/tfcli"
+	"runshim/internal/tfconfig"
+)
+
+// Command returns `runshim mirror`.
+func Command() *cobra.Command {
+	var force bool
+	cmd := &cobra.Command{
+		Use:   "mirror [DIR]",
+		Short: "Publish runshim in a filesystem mirror, to be chosen by source",
+		Long: `Package runshim with this repository's upstream as runshim.local/runshim/google
+(and google-beta), under upstream's version, in the filesystem mirror DIR, and
+print the steps to switch to it and back. DIR defaults to your plugin directory.
+
+A child module that says hashicorp/google stays on upstream. With such modules,
+use runshim install instead.`,
+		Example: `  runshim mirror
+  runshim mirror /opt/terraform/providers`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	cmd.Flags().BoolVar(&force, "force", false, "replace another build that the mirror holds under the same version")
+	return job.PerRootModule(cmd, job.Shared(func(_ context.Context, dir string) (mirrorReport, error) {
+		return publish(dir, install.Mirror{Dir: job.FromWorkDir(cmd, cmd.Flags().Arg(0)), Force: force})
+	}))
+}
+
+// A mirrorReport says what was published, and how to switch to it.
+type mirrorReport struct {
+	published    []string // a line or two for each provider
+	guide        string
+	childModules []string // those that would stay on upstream
+}
+
+func (r mirrorReport) Print(stdout, stderr io.Writer) {
+	_, _ = io.WriteString(stdout, strings.Join(r.published, "")+r.guide)
+	if len(r.childModules) > 0 {
+		_, _ = fmt.Fprintf(stderr, "\nWarning: these child modules name upstream, or no source at all:\n  %s\n"+
+			"Unless their source is changed too, they stay on upstream and lose the root module's provider\n"+
+			"settings. `runshim install` covers child modules with no edit.\n", strings.Join(r.childModules, "\n  "))
+	}
+}
+
+// publish puts the providers of the root module in dir into a mirror: the
+// user's plugin directory, if the mirror names none.
+func publish(dir string, mirror install.Mirror) (report mirrorReport, err error) {
+	repo, err := locate.Open(dir)
+	if err != nil {
+		return report, err
+	}
+	guide, err := newSwitchGuide(repo, mirror.Dir)
+	if err != nil {
+		return report, err
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return report, err
+	}
+	mirror.Dir = guide.dir
+	for _, pin := range repo.Pins {
+		pkg, outcome, err := mirror.Publish(pin, self)
+		if err != nil {
+			return report, err
+		}
+		report.published = append(report.published, fmt.Sprintf("%s %s: %s\n  %s\n", pkg.Provider.MirrorAddress(), pin.Version, outcome, pkg.Dir))
+		guide.add(pin, outcome)
+	}
+	report.guide = guide.String()
+	report.childModules = modulesOnUpstream(repo)
+	return report, nil
+}
+
+func newSwitchGuide(repo locate.Repository, named string) (switchGuide, error) {
+	if err := repo.RequirePins(); err != nil {
+		return switchGuide{}, err
+	}
+	flavor := tfcli.Choose(repo)
+	config, err := tfcli.LoadConfig(flavor)
+	if err != nil {
+		return switchGuide{}, err
+	}
+	dir, err := flavor.PluginDir()
+	implied := []string{dir, locate.VendorDir(repo.Dir)}
+	if named != "" {
+		dir, err = filepath.Abs(named)
+	}
+	return switchGuide{flavor: flavor, dir: dir, configFile: config.InstallationFile, implied: slices.Contains(implied, dir)}, err
+}
+
+func modulesOnUpstream(repo locate.Repository) []string {
+	var lines []string
+	for _, module := range guard.Take(repo).Root.All()[1:] {
+		for _, source := range module.Sources() {
+			if provider := tfconfig.Upstream(source); source != provider.MirrorAddress().String() {
+				from, _ := module.Call.Declaration[0].Written("source")
+				lines = append(lines, module.Address+" ("+strings.Trim(from, `"`)+"): hashicorp/"+string(provider))
+			}
+		}
+	}
+	return lines
+}

@@ -4,9 +4,10 @@ package lockfile
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
+
+	"runshim/internal/hclfile"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -49,7 +50,7 @@ type File struct {
 
 // Read parses the lock file at path.
 func Read(path string) (File, error) {
-	src, err := os.ReadFile(path)
+	src, err := hclfile.Read(path, path, hclfile.MaxSize)
 	if err != nil {
 		return File{}, err
 	}
@@ -58,12 +59,12 @@ func Read(path string) (File, error) {
 
 // Parse parses src; path names it in errors.
 func Parse(path string, src []byte) (File, error) {
-	parsed, diags := hclsyntax.ParseConfig(src, path, hcl.InitialPos)
+	parsed, diags := hclfile.Parse(path, src)
 	if diags.HasErrors() {
 		return File{}, diags[0]
 	}
 	file := File{path: path, src: src}
-	for _, block := range parsed.Body.(*hclsyntax.Body).Blocks {
+	for _, block := range parsed.(*hclsyntax.Body).Blocks {
 		if block.Type != "provider" {
 			continue
 		}

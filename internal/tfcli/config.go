@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"runshim/internal/hclfile"
 	"runshim/internal/locate"
 	"runshim/internal/lockfile"
 )
@@ -40,6 +41,9 @@ func LoadConfig(flavor Flavor) (Config, error) {
 		}
 		if err != nil {
 			return Config{}, fmt.Errorf("cannot read the CLI configuration: %w", err)
+		}
+		if diags := hclfile.CheckDepth(path, src); diags != nil {
+			return Config{}, diags
 		}
 		settings, err := parse(src)
 		if err != nil {

@@ -35,6 +35,11 @@ resource "google_cloud_run_v2_service" %[1]q {
 `, name, strings.Join(arguments, "\n"), emulator.Location)
 }
 
+// provider is the default configuration, with a runshim block of these lines.
+func provider(lines string) string {
+	return "provider \"google\" {\n  runshim { # Needs runshim. Run: runshim install\n" + lines + "  }\n}\n"
+}
+
 // backend keeps the state outside every clone, as a remote backend does.
 func backend(state string) string {
 	return fmt.Sprintf("terraform {\n backend \"local\" { path = %q }\n}\n", state)
@@ -66,9 +71,9 @@ func clone(t *testing.T, m machine.Machine) machine.Machine {
 // installed, to whose services a pipeline has since deployed app:2.
 func deployed(t *testing.T, setup rig.Setup, content files) machine.Machine {
 	t.Helper()
-	m := newMachine(t, setup, files{"backend.tf": backend(filepath.Join(t.TempDir(), "state")), ".runshim.hcl": ignoreImage})
+	m := newMachine(t, setup, files{"backend.tf": backend(filepath.Join(t.TempDir(), "state")), "provider.tf": provider(ignoreImage)})
 	m.WriteFiles(content)
-	m.OK("$TF init && runshim require")
+	m.OK("$TF init")
 	commit(m)
 	m.OK("runshim install && $TF apply -auto-approve")
 	m.Set("image", "app:2")

@@ -34,7 +34,6 @@ func recipe(t *testing.T, heading string) []string {
 func testRecipe(t *testing.T, plan, apply func(origin machine.Machine)) {
 	t.Parallel()
 	content := oneService()
-	content[".runshim.hcl"] = ""
 	content["provider.tf"] = codeBlock.FindAllStringSubmatch(rt.Read(t, "../../README.md"), 2)[1][1]
 	origin := deployed(t, rig.Setup{}, content)
 	origin.WriteFiles(files{"main.tf": service("api", `description = "new"`)})

@@ -22,7 +22,7 @@ func TestCompareUnderTheGuardKnowsListsAndTheRecord(t *testing.T) {
 	c := newCheckout(t, rig.Setup{Upstream: machine.SmallUpstream}, "compare")
 	service := func(name string) emulator.Ref { return emulator.Ref{Kind: emulator.Service, Name: name} }
 	c.Emulator.Alter(service("learned"), emulator.Alteration{Action: emulator.Fill, Path: "env.INJECTED", JSON: `"1"`})
-	c.Shell(0, "$TF init && runshim install && runshim require && $TF apply -auto-approve")
+	c.Shell(0, "$TF init && runshim install && $TF apply -auto-approve")
 	rt.Must(t, c.Emulator.Edit(service("listed"), newImage, set("env.ADDED", `"1"`)))
 	// As after an import, or an apply from before runshim, there is no record.
 	rt.Must(t, c.Emulator.Edit(service("adopted"), newImage))

@@ -97,8 +97,8 @@ var layout = value.Layout{
 	"startup_probe":        {Role: value.Choice},
 	"liveness_probe":       {Role: value.Choice},
 	"readiness_probe":      {Role: value.Choice},
-	"vpc_access":           {Role: value.Choice},
-	"binary_authorization": {Role: value.Choice},
+	"vpc_access":           {Role: value.Choice, Alternatives: []string{"connector"}},
+	"binary_authorization": {Role: value.Choice, Alternatives: []string{"use_default", "policy"}},
 }
 
 // FromCty reads a resource of the schema's type ty, or of value.SetsAsLists(ty).

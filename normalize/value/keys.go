@@ -164,3 +164,22 @@ func twinOrder(twins []int) []int {
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(uint(twins[a]), uint(twins[b])) })
 	return order
 }
+
+// KeysInOrder returns the keys of a list's entries. One that repeats stands where it last does.
+func KeysInOrder(list *Value) []string {
+	var keys []string
+	for i, entry := range list.Parts() {
+		if list.Position(entry.key) == i {
+			keys = append(keys, entry.key)
+		}
+	}
+	return keys
+}
+
+// SameOrder reports whether the entries that two lists share are in the same order in both.
+func SameOrder(a, b *Value) bool {
+	shared := func(list, other *Value) []string {
+		return slices.DeleteFunc(KeysInOrder(list), func(key string) bool { return other.Position(key) < 0 })
+	}
+	return slices.Equal(shared(a, b), shared(b, a))
+}

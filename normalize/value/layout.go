@@ -1,6 +1,10 @@
 package value
 
-import "github.com/zclconf/go-cty/cty"
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+)
 
 // A Layout says what a schema does not: which blocks have keys, and which settings
 // belong together. It goes by a block's name, at any depth.
@@ -11,6 +15,13 @@ type Block struct {
 	// Key names the attributes that make up an entry's key. With none, entries go by position.
 	Key  []string
 	Role Role
+	// Alternatives names the attributes of a Choice that exclude each other, as its nested blocks do.
+	Alternatives []string
+}
+
+// IsAlternative reports whether a part of a Choice excludes the others.
+func (b Block) IsAlternative(part *Value) bool {
+	return part.IsBlocks() || slices.Contains(b.Alternatives, part.key)
 }
 
 // A Role says how the settings in a block belong together.

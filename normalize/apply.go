@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"runshim/normalize/cloudrun"
+	"runshim/normalize/explain"
 	"runshim/normalize/record"
 	"runshim/normalize/value"
 )
@@ -49,112 +50,173 @@ type WriteResult struct {
 	Conflict bool
 }
 
-// An update is an apply on its way to upstream. Its run's Next is what is sent.
-type update struct {
-	*cloudrun.Run
-	// before is the object as it was read just before the write, or nil.
-	before    *value.Value
-	objection *cloudrun.Objection
-}
+// tries is how often an update is merged and sent before runshim gives up.
+const tries = 5
 
-// OnApply merges the live object into the plan, by the plan's decisions. It then
-// has upstream write that, and records the write.
+var (
+	errRestless = errors.New("it changed at every try")
+	errGone     = errors.New("it no longer exists")
+)
+
+// OnApply has upstream make the plan's changes, and records the write. The update of a
+// protected resource makes them to the live object, and changes nothing else.
 func (r Resource) OnApply(call ApplyCall) Outcome {
 	carried, title := loadPrivate(call.PlannedPrivate), r.Title(call.State, call.Config)
-	unwritten := func(state *value.Value, last *record.Record, stop *Notice) Outcome {
-		return Outcome{Value: state, Private: private{Record: last}.store(call.PlannedPrivate), Stop: stop}
-	}
-	u, err := recovering(func() (update, error) {
-		change := r.change(call.State, call.Config, call.Planned)
-		if carried.Intent.IsZero() {
-			// The plan had nothing to hand on, or upstream's private data had no room for it.
-			lists, err := r.setup().ListsOf(call.State, call.Config, call.Config, call.Planned)
-			if err != nil {
-				return update{}, err
-			}
-			carried.Intent = cloudrun.IntentOf(change, lists)
+	selection, _ := r.setup().Select(call.State, call.Config, call.Planned, call.Planned) // the plan has reported a mistake
+	protected := !call.State.IsNull() && selection.Protects()
+	a := &application{Resource: r, call: call, remote: call.Direct}
+	out, err := recovering(func() (Outcome, error) {
+		a.write = write{Change: r.change(call.State, call.Config, call.Planned).PairedAs(carried.Intent.Keys, carried.Record), intent: carried.Intent, protected: protected}
+		switch {
+		case call.State.IsNull():
+			return a.create(), nil
+		case onlySavesRecord(a.Change):
+			return a.saveRecord(), nil
+		case protected && !a.Shape.Mapping:
+			return a.updateLive()
 		}
-		return r.prepare(call, change, carried)
+		return a.update()
 	})
 	switch {
-	case err != nil:
-		out := r.failed(title, carried.Intent.ModesAtStake(), err)
-		if out.Stop != nil {
-			return unwritten(call.State, carried.Record, out.Stop)
-		}
+	case err == nil:
+		return out.about(title)
+	case a.written:
+		return Outcome{Doubt: err}
+	case !protected:
 		call.Direct.Write(WriteRequest{Prior: call.State, Planned: call.Planned})
-		return out
-	case u.objection != nil:
-		return unwritten(call.State, carried.Record, &about(title, u.objection.Notice)[0])
-	case u.OnlySavesRecord():
-		return unwritten(call.Planned.With(u.Shape.Version, call.State.At(u.Shape.Version)), u.Saved(u.before), nil)
+		return Outcome{Doubt: err}
 	}
-	// Upstream gets the call's own values where no rule has altered them.
-	prior, planned := call.State, call.Planned
-	if u.Prior != nil && u.Prior != u.State {
-		prior = u.Prior
-	}
-	if len(u.Hits) > 0 {
-		planned = u.Next
-	}
-	result := call.Direct.Write(WriteRequest{Prior: prior, Planned: planned})
-	out, err := recovering(func() (Outcome, error) { return r.finish(call, u, result), nil })
-	out.Doubt, out.Warnings = err, about(title, out.Warnings...)
+	out = failed(title, true, err)
+	out.Value, out.Private = call.State, private{Record: carried.Record}.store(call.PlannedPrivate)
 	return out
 }
 
-// prepare works out what to send. A creation is sent as it was planned.
-func (r Resource) prepare(call ApplyCall, change cloudrun.Change, carried private) (update, error) {
-	u := update{Run: cloudrun.Resume(r.rules(), change, carried.Record, carried.Intent)}
-	if call.State.IsNull() {
-		return u, nil
-	}
-	if needed := carried.Intent.NeedsLiveObject(); needed || u.CanHaveRecord() {
-		var err error
-		if u.before, err = r.readLive(call, call.State, call.State, needed); err != nil && needed {
-			return u, fmt.Errorf("the live object cannot be read: %w", err)
-		}
-	}
-	if u.OnlySavesRecord() {
-		return u, nil
-	}
-	u.objection = u.LateObjection(u.before)
-	return u, u.Apply(u.before)
+// An application is an apply on its way to upstream.
+type application struct {
+	Resource
+	write
+	call   ApplyCall
+	remote Remote
+	// written says that upstream has been given the change, and found no conflict.
+	written bool
 }
 
-// readLive returns the object in the order and spelling of like.
-func (r Resource) readLive(call ApplyCall, state, like *value.Value, needed bool) (*value.Value, error) {
-	object, err := call.Direct.Read(state, needed)
+// create sends a creation as it was planned.
+func (a *application) create() Outcome {
+	a.sent = a.Next
+	return a.finish(nil, a.send(WriteRequest{Prior: a.call.State, Planned: a.call.Planned}))
+}
+
+// saveRecord is the update that writes nothing to Cloud Run.
+func (a *application) saveRecord() Outcome {
+	a.before, _ = a.readBefore(false) // without it, the plan's edits are planned again
+	a.sent, a.applied = a.Next, a.State
+	return Outcome{
+		Value:    a.call.Planned.With(a.Shape.Version, a.State.At(a.Shape.Version)),
+		Private:  private{Record: a.declared()}.store(a.call.PlannedPrivate),
+		Warnings: cloudrun.Notices(a.warnOfMissedEdits()),
+	}
+}
+
+// update sends the plan itself, as upstream alone would.
+func (a *application) update() (Outcome, error) {
+	if a.Shape.CanHaveRecord(a.State) {
+		a.before, _ = a.readBefore(false) // it only serves the record
+	}
+	request, err := a.request(a.State)
+	if err != nil {
+		return Outcome{}, err
+	}
+	return a.finish(request.Hits, a.send(a.writeRequest(request))), nil
+}
+
+// updateLive makes the plan's changes to the live object, again if someone else writes in between.
+func (a *application) updateLive() (Outcome, error) {
+	a.remote = a.call.Conditional
+	for range tries {
+		var err error
+		if a.before, err = a.readBefore(true); err != nil {
+			return Outcome{}, fmt.Errorf("the live object cannot be read: %w", err)
+		}
+		request, err := a.request(a.before)
+		if err != nil {
+			return Outcome{}, err
+		}
+		if result := a.send(a.writeRequest(request)); !result.Conflict {
+			return a.finish(request.Hits, result), nil
+		}
+	}
+	return Outcome{}, errRestless
+}
+
+// request works out what to send, given the live object.
+func (a *application) request(live *value.Value) (*cloudrun.Request, error) {
+	request, err := a.Rebase(live, a.intent.Placeholders)
+	if err != nil {
+		return nil, err
+	}
+	request.Unsend(a.intent.Unsent)
+	a.rules().Apply(request)
+	a.prior, a.sent = request.Prior, request.Next
+	return request, nil
+}
+
+// writeRequest gives upstream the call's own values where they have not been altered.
+func (a *application) writeRequest(request *cloudrun.Request) WriteRequest {
+	w := WriteRequest{Prior: request.Prior, Planned: request.Next, Origins: request.Origins()}
+	if w.Prior == a.State {
+		w.Prior = a.call.State
+	}
+	if w.Planned == a.Next {
+		w.Planned = a.call.Planned
+	}
+	return w
+}
+
+func (a *application) send(request WriteRequest) WriteResult {
+	a.written = true // even if the write panics
+	result := a.remote.Write(request)
+	a.written = !result.Conflict
+	return result
+}
+
+func (a *application) readBefore(needed bool) (*value.Value, error) {
+	return a.readAs(a.Change, a.call.State, needed)
+}
+
+// readAs reads the object that a state stands for. It returns it with the order, the
+// spelling and the keys of the change's State.
+func (a *application) readAs(like cloudrun.Change, state *value.Value, needed bool) (*value.Value, error) {
+	object, err := a.remote.Read(state, needed)
 	switch {
 	case err != nil:
 		return nil, err
 	case object.IsNull():
-		return nil, errors.New("it no longer exists")
+		return nil, errGone
 	}
-	return r.reading(like, object).Next, nil
+	return like.PairedWithState(a.reading(like.State, object).Next), nil
 }
 
-func (r Resource) finish(call ApplyCall, u update, result WriteResult) Outcome {
+// finish returns the new state and the record.
+func (a *application) finish(hits []explain.Hit, result WriteResult) Outcome {
 	if result.State.IsNull() {
 		return Outcome{}
 	}
 	// Positions must agree before they are compared.
-	ordered := r.reading(u.Next, result.State)
-	state := asPlanned(u.Shape.Version, u.Upstream, u.Next, ordered.Next)
-	out := Outcome{Hits: slices.Concat(u.Hits, ordered.Hits)}
-	if len(out.Hits) > 0 {
-		out.Value = state
+	ordered := a.reading(a.sent, result.State)
+	out := Outcome{Hits: slices.Concat(hits, ordered.Hits)}
+	if a.sent != a.Next || len(ordered.Hits) > 0 {
+		out.Value = asPlanned(a.Shape.Version, a.Next, a.sent, ordered.Next)
 	}
 	// Upstream's new state holds what was planned in a set, and after a failure everywhere.
-	w := cloudrun.Readings{Before: u.before, Applied: result.State}
-	if !u.Shape.Mapping {
-		w.Stored, _ = r.readLive(call, result.State, state, false) // without it, the next refresh tells
+	if a.applied = result.State; !a.Shape.Mapping {
+		a.after, _ = a.readAs(a.change(a.sent, nil, a.sent), result.State, false) // without it, the next refresh tells
 	}
 	var next *record.Record
 	if result.Failed {
-		next = u.Failed(w)
+		next = a.failed()
 	} else {
-		next, out.Warnings = u.Recorded(w)
+		next, out.Warnings = a.succeeded()
 	}
 	out.Private = private{Record: next}.store(result.Private)
 	return out

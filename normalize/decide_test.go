@@ -25,17 +25,6 @@ func (out Outcome) stops(texts ...string) bool {
 	return out.Stop != nil && !slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(out.Stop.Detail, text) })
 }
 
-func TestAnEditToTheLiveValueDoesNotUndoALaterDeploy(t *testing.T) {
-	s := newService(t, pipeline)
-	s.apply(s.with(image1))
-	s.deploy("image", "app:2")
-	p := s.wantChanges(image2+`, working_dir = "/a"`, "working_dir")
-	s.deploy("image", "app:3")
-	s.applySaved(p)
-	s.wantLive("image", "app:3")
-	s.wantChanges(image2 + `, working_dir = "/a"`)
-}
-
 func TestASidecarBeforeANewlyNamedContainer(t *testing.T) {
 	s := newService(t, pipeline)
 	s.apply(s.with(image1))
@@ -59,7 +48,7 @@ func TestTwoReadingsOfTheContainersStop(t *testing.T) {
 	if s.sent = nil; !s.applySaved(saved).stops(`the container "x"`) || s.sent != nil {
 		t.Error("a deploy that renames both does not stop the apply")
 	}
-	s.Stops = true
+	s.HasBlock = true
 	if !s.plan(s.withContainers(before)).stops("which container is which") {
 		t.Error("nor the next plan")
 	}

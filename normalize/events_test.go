@@ -106,7 +106,7 @@ func (s *story) edit() {
 			text += s.lists[name] + ":" + name + ";"
 		}
 	}
-	s.Resource = s.resourceWith(text)
+	s.Resource = s.resourceWith(text + "allow: order except order")
 	s.t.Log(s.schema, "lists:", text, "made:", s.made, "configured:", s.config)
 }
 
@@ -137,13 +137,18 @@ func (s *story) planned() (savedPlan, slots) {
 func (s *story) applied(p savedPlan, planned slots) {
 	s.refuse, s.failAfter, s.sent = chance(s.t, 10), chance(s.t, 10), nil
 	state, before := s.slotsOf(p.state), s.slotsOf(s.object)
+	s.beforeWrite = func() {
+		s.deploy(40)
+		before = s.slotsOf(s.object)
+	}
 	s.applySaved(p)
+	s.beforeWrite = nil
 	wrote, failed, live := s.sent != nil, s.sent != nil && (s.refuse || s.failAfter), s.slotsOf(s.object)
 	s.t.Log("applied:", p.changes(), "refused:", s.refuse, "failed:", failed, "live:", live)
 	for _, name := range slotNames {
 		list, unchanged := s.lists[name], planned[name] == state[name]
 		want := planned[name]
-		if !wrote || s.refuse || unchanged && (list == "share" || list == "ignore" || list == "allow" && s.config[name] == "") {
+		if !wrote || s.refuse || unchanged {
 			want = before[name]
 		}
 		if live[name] != want {
@@ -152,7 +157,7 @@ func (s *story) applied(p savedPlan, planned slots) {
 		// An edit is made once its value has been live, as far as anyone could tell.
 		switch isLive := live[name] == s.config[name]; {
 		case p.isEmpty(), planned[name] != s.config[name], unchanged && s.unverified:
-		case wrote && !failed, isLive:
+		case wrote && !failed && (!unchanged || list == "" || list == "enforce"), isLive:
 			s.made[name] = s.config[name]
 		}
 	}

@@ -10,9 +10,9 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"runshim/normalize/cloudrun"
 	"runshim/normalize/explain"
 	"runshim/normalize/merge"
+	"runshim/normalize/rules"
 	"runshim/normalize/value"
 )
 
@@ -39,7 +39,7 @@ func (h *history) decode(s schema) {
 // A planting is an example as it fits one schema.
 type planting struct {
 	rule string
-	cloudrun.Example
+	rules.Example
 	schema
 	place value.Path
 	// attrs are those of the place that any of the example's values names.
@@ -127,8 +127,8 @@ func fired(hits []explain.Hit, name string) bool {
 	return slices.ContainsFunc(hits, func(hit explain.Hit) bool { return hit.Rule == name })
 }
 
-// edits is false for enforce, which only keeps other lists from editing.
-func edits(r Rule) bool { return r.Name != merge.Enforce.String() }
+// edits is false for enforce, which only keeps other lists from editing, and for the proxy.
+func edits(r Rule) bool { return r.Name != merge.Enforce.String() && r.Name != Proxy }
 
 // TestExamples runs each rule's examples on every type and pin that has their attributes.
 func TestExamples(t *testing.T) {
@@ -161,7 +161,7 @@ func TestExamples(t *testing.T) {
 				t.Errorf("this example fits no type, or does not make its rule fire: %s", name)
 			}
 		}
-		if !kinds[true] || !kinds[false] && edits(r) {
+		if r.Name != Proxy && (!kinds[true] || !kinds[false] && edits(r)) {
 			t.Errorf("%s needs an example on which it fires, and a near miss", r.Name)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"strings"
 
-	"runshim/normalize/cloudrun"
+	"runshim/normalize/lists"
 	"runshim/normalize/value"
 )
 
@@ -35,32 +35,35 @@ func panicSite() string {
 }
 
 // failed returns the outcome of a Plan or an Apply in which runshim cannot do its
-// work. Carrying on as upstream alone would is right, unless that could undo a
-// change that the block, or a list of one of the modes, is there to keep.
-func (r Resource) failed(title string, modes []string, err error) Outcome {
-	if mistake, ok := errors.AsType[cloudrun.AnnotationError](err); ok {
+// work. Carrying on as upstream alone would is right, unless the resource is protected.
+func failed(title string, protected bool, err error) Outcome {
+	mistake, isMistake := errors.AsType[lists.AnnotationError](err)
+	switch {
+	case isMistake:
 		return Outcome{Stop: &Notice{
 			Summary: fmt.Sprintf("runshim cannot read the %s list of %s", mistake.Mode, title),
 			Detail:  fmt.Sprintf("In the annotation %q: %s.", mistake.Mode.Annotation(), strings.TrimSuffix(err.Error(), ".")),
 		}}
-	}
-	if r.Stops {
-		modes = []string{"all"}
-	}
-	if len(modes) == 0 {
+	case errors.Is(err, errRestless):
+		return Outcome{Stop: &Notice{
+			Summary: "runshim found the resource changed at every try",
+			Detail: fmt.Sprintf("%s: Nothing was written to this resource. runshim read it and sent the update %d times, and each time "+
+				"someone else had written in between.\n\nWait for that writer to finish, or pause it, and apply again. The next plan shows your change again.", title, tries),
+		}}
+	case !protected:
 		return Outcome{Doubt: err}
 	}
 	return Outcome{Stop: &Notice{
-		Summary: "runshim cannot keep the ignored fields of " + title,
+		Summary: "runshim cannot protect " + title,
 		Detail: fmt.Sprintf("Nothing was written to this resource, since that could undo a deploy. The cause: %s\n\n"+
 			"Fix the cause and plan again. To go ahead as the upstream provider alone would, and overwrite "+
-			"the listed fields, set RUNSHIM_DISABLE=%s.", err, strings.Join(modes, ",")),
+			"what others have set, set RUNSHIM_DISABLE=all.", err),
 	}}
 }
 
 // OnUnreadable is for the Plan or Apply of an update whose values do not fit
 // upstream's schema. Config is the configuration as far as it can be read without one.
 func (r Resource) OnUnreadable(config *value.Value, cause error) Outcome {
-	lists, err := r.setup().ListsOf(nil, config, config, config)
-	return r.failed(r.Title(config), cloudrun.ModesAtStake(lists.Selected), cmp.Or(err, cause))
+	selection, err := r.setup().Select(nil, config, config, config)
+	return failed(r.Title(config), selection.Protects(), cmp.Or(err, cause))
 }

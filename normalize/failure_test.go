@@ -6,18 +6,19 @@ import (
 	"testing"
 
 	"runshim/normalize/cloudrun"
+	"runshim/normalize/rules"
 	"runshim/normalize/value"
 )
 
 func TestAPanicInARule(t *testing.T) {
-	panics := []cloudrun.Step{func(cloudrun.Change) []cloudrun.Edit { panic("hunter2") }}
+	panics := []rules.Step{func(cloudrun.Change) []cloudrun.Edit { panic("hunter2") }}
 	sound := allRules
-	faulty := append(slices.Clone(sound), cloudrun.Rule{Name: "faulty", Plan: panics, Read: panics, Apply: panics})
+	faulty := append(slices.Clone(sound), rules.Rule{Name: "faulty", Plan: panics, Read: panics, Apply: panics})
 	t.Cleanup(func() { allRules = sound })
 
 	s := schemaOf(t, v2)
 	state, config := s.value(t, framed(inContainer, image2)), s.value(t, framed(inContainer, image1+`, args = ["a"]`))
-	for lists, hint := range map[string]string{"": "", "order": "", "image": "RUNSHIM_DISABLE=ignore.", "allow: env.*; share: image": "RUNSHIM_DISABLE=allow,share."} {
+	for lists, hint := range map[string]string{"": "", "image": "RUNSHIM_DISABLE=all."} {
 		r, wrote := s.resourceWith(lists), false
 		allRules = sound
 		private := r.OnPlan(PlanCall{State: state, Config: config, Planned: config}).Private

@@ -26,25 +26,15 @@ type Outcome struct {
 	Doubt error
 }
 
-type (
-	// A Notice is a warning or an error for the user.
-	Notice = cloudrun.Notice
-	// A Drift is one place where the live object is not as the configuration says.
-	Drift = cloudrun.Drift
-)
+// A Notice is a warning or an error for the user.
+type Notice = cloudrun.Notice
 
-// The summaries of two notices that commands look for in a plan.
-const (
-	StopSummary        = cloudrun.StopSummary
-	SavesRecordSummary = cloudrun.SavesRecordSummary
-)
-
-// outcomeOf returns the edited value of a run, if any rule made a difference.
-func outcomeOf(run *cloudrun.Run) Outcome {
-	if len(run.Hits) == 0 {
+// outcomeOf returns the edited value of a draft, if any rule or list made a difference.
+func outcomeOf(d cloudrun.Draft) Outcome {
+	if len(d.Hits) == 0 {
 		return Outcome{}
 	}
-	return Outcome{Value: run.Next, Hits: run.Hits}
+	return Outcome{Value: d.Next, Hits: d.Hits}
 }
 
 // Title names the resource for people, by the first of the values that has a name.
@@ -56,10 +46,13 @@ func (r Resource) Title(values ...*value.Value) string {
 	return strings.TrimSpace(r.Type + " " + name)
 }
 
-// about returns notices that name their resource.
-func about(title string, notices ...Notice) []Notice {
-	for i := range notices {
-		notices[i].Detail = title + ": " + notices[i].Detail
+// about returns the outcome with notices that name their resource.
+func (out Outcome) about(title string) Outcome {
+	for i := range out.Warnings {
+		out.Warnings[i].Detail = title + ": " + out.Warnings[i].Detail
 	}
-	return notices
+	if out.Stop != nil {
+		out.Stop = &Notice{Summary: out.Stop.Summary, Detail: title + ": " + out.Stop.Detail, At: out.Stop.At}
+	}
+	return out
 }

@@ -5,10 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
-
 	"runshim/normalize/explain"
+	"runshim/normalize/value"
 )
 
 // The outcomes of a case that are not spelt out.
@@ -26,28 +24,27 @@ type planCase struct {
 }
 
 // testPlans also checks that the rule is the one that fires, and that it does not
-// once it is disabled. It goes through Resource.Plan, with sets as sets.
+// once it is disabled.
 func testPlans(t *testing.T, rule string, cases []planCase) {
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
 			s := schemaOf(t, c.schema)
-			read := func(source string) cty.Value {
-				return must(convert.Convert(s.value(t, framed(c.frame, source)).Cty(s.wire), s.ty))
-			}
-			r, prior, planned, config := s.resourceWith(c.fields), read(c.prior), read(c.planned), read(cmp.Or(c.config, c.planned))
-			got := r.Plan(prior, config, planned)
+			read := func(source string) *value.Value { return s.value(t, framed(c.frame, source)) }
+			r, call := s.resourceWith(c.fields), PlanCall{State: read(c.prior), Config: read(cmp.Or(c.config, c.planned)), Planned: read(c.planned)}
+			out := r.OnPlan(call)
+			got := s.decoded(cmp.Or(out.Value, call.Planned))
 			switch c.want {
 			case shows:
-				wantValue(t, fromCty(got.Value), fromCty(planned))
+				wantValue(t, got, call.Planned)
 				return
 			case noChange:
-				wantValue(t, fromCty(got.Value), fromCty(prior))
+				wantValue(t, got, call.State)
 			default:
-				wantValue(t, fromCty(got.Value), fromCty(read(c.want)))
+				wantValue(t, got, read(c.want))
 			}
 			r.Disabled = []string{rule}
-			if !fired(got.Hits, rule) || fired(r.Plan(prior, config, planned).Hits, rule) {
-				t.Errorf("%s should fire unless disabled; hits: %v", rule, got.Hits)
+			if !fired(out.Hits, rule) || fired(r.OnPlan(call).Hits, rule) {
+				t.Errorf("%s should fire unless disabled; hits: %v", rule, out.Hits)
 			}
 		})
 	}
@@ -70,6 +67,11 @@ func TestEmptyValues(t *testing.T) {
 			prior:   `image = "a", resources = { startup_cpu_boost = false }`,
 			planned: `image = "b", resources = {}`,
 			want:    `image = "b", resources = { startup_cpu_boost = false }`},
+		{name: "an empty list", schema: v2, prior: `effective_annotations = {}`, want: noChange,
+			planned: `annotations = { "runshim/ignore" = "" }, effective_annotations = { "runshim/ignore" = unknown }`},
+		{name: "a list emptied", schema: v2, want: ` `,
+			prior:   `annotations = { "runshim/ignore" = "image" }, effective_annotations = { "runshim/ignore" = "image" }`,
+			planned: `annotations = { "runshim/ignore" = "" }, effective_annotations = { "runshim/ignore" = "image" }`},
 		{name: "cpu_idle", schema: v2, frame: inContainer, prior: `resources = { cpu_idle = true }`, planned: `resources = {}`, want: shows},
 		{name: "a planned zero is not made null", schema: job, frame: "template = { template = { % } }",
 			prior: `timeout = "1s"`, planned: `timeout = "2s", max_retries = 0`, want: shows},

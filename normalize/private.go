@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 
-	"runshim/normalize/cloudrun"
 	"runshim/normalize/record"
 )
 
@@ -19,7 +18,7 @@ const (
 type private struct {
 	*record.Record
 	// Intent goes from a plan to its apply, and is never in state.
-	Intent cloudrun.Intent `json:"intent,omitzero"`
+	Intent intent `json:"intent,omitzero"`
 }
 
 type versioned struct {

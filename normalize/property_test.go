@@ -214,7 +214,7 @@ func TestAPlanWithUnknownsIsCompatibleWithTheFinalOne(t *testing.T) {
 		config, planned := s.obscure(t, s.config, s.planned)
 		first, out := s.plan(t, config, planned)
 		final, finalOut := s.plan(t, s.config, s.planned)
-		if c := (cloudrun.Change{Shape: s.shape, State: s.read, Next: final}); value.Identical(final, s.read) || c.OnlySavesRecord() {
+		if c := (cloudrun.Change{Shape: s.shape, State: s.read, Next: final}); value.Identical(final, s.read) || onlySavesRecord(c) {
 			// Like upstream's SDK, the rules answer "no change" with the state, nulls included.
 			first = withNullsOf(final, first)
 		}
@@ -248,7 +248,8 @@ func TestWithoutOrderListsKeepTheConfigurationsOrder(t *testing.T) {
 	})
 }
 
-// TestApplySendsThePlanAndReturnsIt applies to a server that stores what it is sent.
+// TestApplySendsThePlanAndReturnsIt applies to a server that stores what it is sent, and
+// on which nobody else has written.
 func TestApplySendsThePlanAndReturnsIt(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := drawKnownSample(t)
@@ -258,7 +259,7 @@ func TestApplySendsThePlanAndReturnsIt(t *testing.T) {
 		}
 		var sent *value.Value
 		out := s.applyThrough(Remote{
-			Read: func(*value.Value, bool) (*value.Value, error) { return cmp.Or(sent, s.live), nil },
+			Read: func(*value.Value, bool) (*value.Value, error) { return cmp.Or(sent, s.read), nil },
 			Write: func(sending WriteRequest) WriteResult {
 				sent = s.decoded(sending.Planned)
 				return WriteResult{State: sent}
@@ -285,21 +286,15 @@ func TestApplySendsThePlanAndReturnsIt(t *testing.T) {
 
 // maySend reports whether an update may send another value than its plan has.
 func (s sample) maySend(at, sent, planned string) bool {
-	config, live, isListed := settingsOf(s.config), settingsOf(s.live), len(slices.DeleteFunc(slices.Clone(s.Lists), func(b merge.List) bool {
-		return !slices.ContainsFunc(b.Fields, func(f merge.Field) bool { return f != cloudrun.Order })
-	})) > 0
+	config := settingsOf(s.config)
 	switch {
-	case s.modeOf(at).HandsOver():
-		return live.has(at, sent) || config.has(at, sent) || sent == omitted
 	case config.has(at, sent) && sent != omitted:
 		// The configuration's own spelling or stage.
 		return true
-	case sent == omitted && config[at] == omitted:
-		// What only kept the plan quiet, a learned value, or an inherited name.
-		return settingsOf(s.planned)[at] != planned || s.judge(s.read).isLearned(at, planned, omitted) ||
-			matches(`\.template\.0\.(revision|metadata\.0\.name)`, at) || isListed && strings.Contains(at, ".effective_")
+	case sent != omitted:
+		return false
 	}
-	// A later deploy's marks, and the keys that upstream does not manage.
-	return isListed && live.has(at, sent) && config[at] == omitted && (s.judge(s.live).allows(at, sent, omitted) ||
-		matches(`.*\.(effective_.*|resource_version)`, at) || matches(`.*labels\..*`, at) && settingsOf(s.planned)[at] != planned)
+	// An entry that only kept others in place, a value that only kept the plan quiet, a learned one, or an inherited name.
+	return s.modeOf(at).HandsOver() && settingsOf(s.read).has(at, omitted) || config[at] == omitted && (settingsOf(s.planned)[at] != planned ||
+		s.judge(s.read).isLearned(at, planned, omitted) || matches(`\.template\.0\.(revision|metadata\.0\.name)`, at))
 }

@@ -2,6 +2,7 @@ package normalize
 
 import (
 	"runshim/normalize/cloudrun"
+	"runshim/normalize/record"
 	"runshim/normalize/value"
 )
 
@@ -20,10 +21,10 @@ func (r Resource) OnRead(call ReadCall) Outcome {
 		return Outcome{}
 	}
 	out, err := recovering(func() (Outcome, error) {
-		run := r.reading(call.State, call.Fresh)
-		out := outcomeOf(run)
+		read := r.reading(call.State, call.Fresh)
+		out := outcomeOf(read)
 		if last := loadPrivate(call.Private).Record; last != nil {
-			out.Private = private{Record: run.Refreshed(last, r.setup().Selecting(run.Next))}.store(call.Private)
+			out.Private = private{Record: r.refreshed(last, read.Change)}.store(call.Private)
 		}
 		return out, nil
 	})
@@ -32,10 +33,26 @@ func (r Resource) OnRead(call ReadCall) Outcome {
 }
 
 // reading runs the rules on an object that upstream has read.
-func (r Resource) reading(state, fresh *value.Value) *cloudrun.Run {
-	run := cloudrun.Start(r.rules(), r.change(state, nil, fresh), nil)
-	if state != fresh {
-		run.Read()
+func (r Resource) reading(state, fresh *value.Value) cloudrun.Draft {
+	var read cloudrun.Draft
+	if read.Change, _ = r.change(state, nil, fresh).Paired(nil); state != fresh {
+		r.rules().Read(&read)
 	}
-	return run
+	return read
+}
+
+// refreshed returns the record after a refresh, or nil if it is of another object.
+// A new list makes no diff, and so no apply that could record it. It is noted here, but
+// only beside a change to the object: Terraform counts a change to the record alone as drift.
+func (r Resource) refreshed(last *record.Record, read cloudrun.Change) *record.Record {
+	object := read.Shape.Object(read.Next)
+	if !last.IsOf(object) {
+		return nil
+	}
+	paired := cloudrun.Change{Shape: read.Shape, State: read.Next}.PairedRecord(last)
+	next := paired.Confirming(object).Learning(object).Renamed(read.Shape.Containers(), last.Containers)
+	if next.Failed = false; !value.Identical(read.State, read.Next) {
+		next = next.WithLists(r.setup().Selecting(read.Next).ForRecord())
+	}
+	return next
 }

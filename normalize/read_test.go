@@ -1,10 +1,10 @@
 package normalize
 
 import (
+	"cmp"
 	"testing"
 
-	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
+	"runshim/normalize/value"
 )
 
 func TestRead(t *testing.T) {
@@ -26,10 +26,9 @@ func TestRead(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s := schemaOf(t, c.schema)
-			read := func(source string) cty.Value {
-				return must(convert.Convert(s.value(t, framed(c.frame, source)).Cty(s.wire), s.ty))
-			}
-			wantValue(t, fromCty(s.resourceWith("image").Read(read(c.prior), read(c.fresh)).Value), fromCty(read(c.want)))
+			read := func(source string) *value.Value { return s.value(t, framed(c.frame, source)) }
+			out := s.resourceWith("image").OnRead(ReadCall{State: read(c.prior), Fresh: read(c.fresh)})
+			wantValue(t, cmp.Or(out.Value, read(c.fresh)), read(c.want))
 		})
 	}
 }

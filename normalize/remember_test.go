@@ -282,7 +282,7 @@ func TestAnOverwrittenWriteGetsAWarning(t *testing.T) {
 	for lists, want := range map[string]bool{"image": true, "": false} {
 		s := newService(t, lists)
 		s.apply(s.with(image1))
-		s.beforeWrite = func() { s.deploy("image", "app:9") }
+		s.noProxy, s.beforeWrite = true, func() { s.deploy("image", "app:9") }
 		if out := s.apply(s.with(image1 + `, args = ["a"]`)); out.says("overwritten") != want {
 			t.Errorf("with the list %q: %v", lists, out.Warnings)
 		}

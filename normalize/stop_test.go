@@ -10,7 +10,7 @@ import (
 // deployed returns a service with the provider block, on which someone has deployed app:2.
 func deployed(t *testing.T, lists string) service {
 	s := newService(t, lists)
-	s.Stops = true
+	s.HasBlock = true
 	s.apply(s.with(`name = "app", ` + image1))
 	s.deploy("image", "app:2")
 	return s
@@ -49,15 +49,6 @@ func TestTheStopHoldsAfterTheDeployedImageIsWrittenDown(t *testing.T) {
 	}
 }
 
-func TestADeployAfterThePlanStopsItsApply(t *testing.T) {
-	s := deployed(t, "")
-	p := s.plan(s.with(`name = "app", args = ["a"], ` + image2))
-	s.deploy("image", "app:3")
-	if s.sent = nil; !s.applySaved(p).stops("Nothing was written") || s.sent != nil {
-		t.Error("the update undoes it")
-	}
-}
-
 func TestWhereTheStopIsAWarning(t *testing.T) {
 	for _, c := range []struct {
 		lists                       string
@@ -67,7 +58,7 @@ func TestWhereTheStopIsAWarning(t *testing.T) {
 		{"allow: env.*", false, true, false, true}, {"", false, true, true, false},
 	} {
 		s := deployed(t, c.lists)
-		if s.Stops = c.block; !c.record {
+		if s.HasBlock = c.block; !c.record {
 			s.private = nil
 		}
 		if c.marks {

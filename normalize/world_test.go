@@ -23,10 +23,12 @@ type world struct {
 	private []byte
 
 	// object is what the server has stored, and sent what the last write sent.
-	object, sent       *value.Value
-	generation, writes int
-	uid                string
-	reads              int
+	object, sent        *value.Value
+	generation, writes  int
+	uid                 string
+	reads, writesAtRead int
+	// noProxy makes every write unconditional.
+	noProxy bool
 	// alter is what the server does to each object that it stores.
 	alter func(*value.Value) *value.Value
 	// beforeWrite and afterWrite run once, around Terraform's next write.
@@ -56,20 +58,22 @@ func (w *world) storeAs(object *value.Value, counted bool) {
 }
 
 func (w *world) read(state *value.Value, _ bool) (*value.Value, error) {
+	w.writesAtRead = w.writes
 	if w.reads++; w.unreadable {
 		return nil, errors.New("Error 503")
 	}
 	return w.decoded(w.asState(w.object, state)), nil
 }
 
-func (w *world) write(prior, planned *value.Value) WriteResult {
-	once := func(f *func()) {
-		if *f != nil {
-			(*f)()
-			*f = nil
-		}
+// interfere lets someone else write between runshim's read and its write.
+func (w *world) interfere() {
+	if before := w.beforeWrite; before != nil {
+		w.beforeWrite = nil
+		before()
 	}
-	once(&w.beforeWrite)
+}
+
+func (w *world) write(prior, planned *value.Value) WriteResult {
 	w.sent = w.shape.Settings(planned)
 	if !w.refuse {
 		stored := unknownAsNull(w.sent)
@@ -80,7 +84,10 @@ func (w *world) write(prior, planned *value.Value) WriteResult {
 			w.storeAs(stored, true)
 		}
 	}
-	once(&w.afterWrite)
+	if after := w.afterWrite; after != nil {
+		w.afterWrite = nil
+		after()
+	}
 	if w.refuse || w.failAfter {
 		// Upstream's SDK puts the failed plan into state.
 		return WriteResult{State: w.decoded(unknownAsNull(planned.With(w.shape.Version, prior.At(w.shape.Version)))), Failed: true}
@@ -130,7 +137,7 @@ func (w *world) planWithoutRefresh(config *value.Value) savedPlan {
 	config = w.decoded(w.identified(config, 0))
 	planned := w.decoded(w.upstreamsPlan(w.state, config, w.computes))
 	out := w.OnPlan(PlanCall{State: w.state, Config: config, Planned: planned, Private: w.private})
-	if out.Stop != nil && !w.Stops || out.Doubt != nil {
+	if out.Stop != nil && !w.HasBlock || out.Doubt != nil {
 		w.t.Fatalf("%v %v", out.Stop, out.Doubt)
 	}
 	return savedPlan{out, w.state, config, w.decoded(cmp.Or(out.Value, planned))}
@@ -150,13 +157,18 @@ func (w *world) applySaved(p savedPlan) Outcome {
 		return Outcome{}
 	}
 	var written WriteResult
-	out := w.applyThrough(Remote{
-		Read: w.read,
-		Write: func(sending WriteRequest) WriteResult {
+	remote := func(conditional bool) Remote {
+		return Remote{Read: w.read, Write: func(sending WriteRequest) WriteResult {
+			if w.interfere(); conditional && w.writes != w.writesAtRead {
+				return WriteResult{Conflict: true}
+			}
 			written = w.write(sending.Prior, sending.Planned)
 			return written
-		},
-	}, ApplyCall{State: p.state, Config: p.config, Planned: p.planned, PlannedPrivate: p.Private})
+		}}
+	}
+	out := w.OnApply(ApplyCall{
+		State: p.state, Config: p.config, Planned: p.planned, PlannedPrivate: p.Private, Direct: remote(false), Conditional: remote(!w.noProxy),
+	})
 	w.take(out, written.State, nil)
 	return out
 }

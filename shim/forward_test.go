@@ -65,7 +65,7 @@ func TestUnknownCallIsForwarded(t *testing.T) {
 }
 
 func TestUnknownFieldsAndPrivateDataSurviveAnEdit(t *testing.T) {
-	tf := launch(t, "")
+	tf := launch(t, "", withoutProxy)
 	tf.write("live", tf.packed(deployed))
 	newer := protowire.AppendString(protowire.AppendTag(nil, 999, protowire.BytesType), "from a newer protocol")
 	for call, c := range map[string]struct {

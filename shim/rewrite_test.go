@@ -61,8 +61,11 @@ func TestAMisplacedAnnotationGetsAWarning(t *testing.T) {
 	}
 }
 
+// withoutProxy is for the update of a protected resource, since the stand-in makes no HTTP requests.
+const withoutProxy = "RUNSHIM_DISABLE=proxy"
+
 func TestApplySendsLiveValuesAndReturnsPlannedOnes(t *testing.T) {
-	tf := launch(t, "")
+	tf := launch(t, "", withoutProxy)
 	tf.write("live", tf.packed(listed+deployed))
 	const change = listed + `"description": "new", `
 	request := tf.applyRequest(listed+configured, change+configured, change+configured)
@@ -79,10 +82,10 @@ func TestApplyStopsWithoutTheLiveObject(t *testing.T) {
 		"Error 503":        func(*terraform) {},
 		"no longer exists": func(tf *terraform) { tf.write("live", must(msgpack.Marshal(cty.NullVal(tf.ty), tf.ty))) },
 	} {
-		tf := launch(t, "")
+		tf := launch(t, "", withoutProxy)
 		live(tf)
 		reply := tf.call(applyChange, tf.applyRequest(deployed, listed+configured, listed+deployed))
-		tf.wantError(reply, "cannot keep the ignored fields of "+serviceType+" api", cause)
+		tf.wantError(reply, "cannot protect "+serviceType+" api", cause)
 		tf.wantValue(reply, "new_state", deployed)
 		if strings.Contains(string(tf.file("calls")), applyChange) {
 			t.Error("upstream was told to apply")
@@ -129,13 +132,13 @@ func TestAReplyWithoutTheLegacyFlag(t *testing.T) {
 	tf.wantUntouched(planChange, tf.planRequest(deployed, configured))
 	// With a list that has nothing to keep just now, nothing can be undone.
 	tf.wantUntouched(planChange, tf.planRequest(marked, listed+configured))
-	tf.wantError(tf.call(planChange, tf.planRequest(deployed, listed+configured)), "cannot keep the ignored fields", "RUNSHIM_DISABLE=ignore")
+	tf.wantError(tf.call(planChange, tf.planRequest(deployed, listed+configured)), "cannot protect", "RUNSHIM_DISABLE=all")
 }
 
 func TestValuesThatDoNotFitTheSchema(t *testing.T) {
 	tf := launch(t, staleSchema)
 	tf.wantUntouched(planChange, tf.planRequest(deployed, configured))
-	tf.wantError(tf.call(planChange, tf.planRequest(deployed, listed+configured)), "cannot keep the ignored fields of "+serviceType+" api", "does not fit")
+	tf.wantError(tf.call(planChange, tf.planRequest(deployed, listed+configured)), "cannot protect "+serviceType+" api", "does not fit")
 
 	reply := tf.call(applyChange, tf.applyRequest(deployed, listed+configured, listed+configured))
 	tf.wantError(reply, "Nothing was written")

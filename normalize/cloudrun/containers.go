@@ -10,18 +10,21 @@ import (
 
 var numbered = regexp.MustCompile(`^(.+)-\d+$`)
 
-// baseName returns app for example.com/team/app:2.
-func baseName(image string) string {
+// IsNumbered reports whether a name ends in a dash and digits, as a generated one does.
+func IsNumbered(name string) bool { return numbered.MatchString(name) }
+
+// BaseName returns app for example.com/team/app:2.
+func BaseName(image string) string {
 	base, _, _ := strings.Cut(image, "@")
 	base, _, _ = strings.Cut(base[strings.LastIndex(base, "/")+1:], ":")
 	return base
 }
 
-// isGeneratedName reports whether a deploy of the image could have given a
+// IsGeneratedName reports whether a deploy of the image could have given a
 // container this name. The console starts a service from an image named placeholder.
-func isGeneratedName(name, image string) bool {
+func IsGeneratedName(name, image string) bool {
 	parts := numbered.FindStringSubmatch(name)
-	return parts != nil && (parts[1] == baseName(image) || parts[1] == "placeholder")
+	return parts != nil && (parts[1] == BaseName(image) || parts[1] == "placeholder")
 }
 
 // A container is what pairing needs to know of one.
@@ -31,7 +34,7 @@ type container struct {
 	takesPort, openPort, openImage bool
 }
 
-func (c container) isUnnamed() bool { return c.name == "" || isGeneratedName(c.name, c.image) }
+func (c container) isUnnamed() bool { return c.name == "" || IsGeneratedName(c.name, c.image) }
 
 func (s *Shape) containersIn(resource *value.Value) []container {
 	list := s.ContainersOf(resource).Parts()
@@ -49,6 +52,11 @@ func keysOfContainers(containers []container) []string {
 		keys[i] = c.key
 	}
 	return keys
+}
+
+// ContainerKeysOf returns the key of each of a resource's containers.
+func (s *Shape) ContainerKeysOf(resource *value.Value) []string {
+	return keysOfContainers(s.containersIn(resource))
 }
 
 // withContainerKeys returns a resource whose first containers have the keys.
@@ -107,7 +115,7 @@ func (p *pairing) joinLeftovers() bool {
 	anyTwo := func(_, _ *container) bool { return true }
 	bothUnnamed := func(o, n *container) bool { return o.isUnnamed() && n.name == "" }
 	// A generated name outlives the image that it was made from.
-	eitherUnnamed := func(o, n *container) bool { return o.name == "" || n.name == "" || numbered.MatchString(o.name) }
+	eitherUnnamed := func(o, n *container) bool { return o.name == "" || n.name == "" || IsNumbered(o.name) }
 	if p.join(anyTwo); len(p.old) == 0 || len(p.now) == 0 {
 		return true
 	}
@@ -117,7 +125,7 @@ func (p *pairing) joinLeftovers() bool {
 		return false
 	}
 	p.join(func(o, n *container) bool {
-		return byImage && eitherUnnamed(o, n) && n.image != "" && (baseName(o.image) == baseName(n.image) || isGeneratedName(o.name, n.image))
+		return byImage && eitherUnnamed(o, n) && n.image != "" && (BaseName(o.image) == BaseName(n.image) || IsGeneratedName(o.name, n.image))
 	})
 	p.join(func(o, n *container) bool { return o.takesPort && n.takesPort })
 	p.join(bothUnnamed)

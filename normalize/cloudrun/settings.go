@@ -3,6 +3,7 @@ package cloudrun
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"runshim/normalize/record"
 	"runshim/normalize/value"
@@ -15,8 +16,8 @@ func (s *Shape) Settings(resource *value.Value) *value.Value {
 	if !resource.Exists() {
 		return resource
 	}
-	for _, kind := range keyKinds {
-		if m := mapsIn(resource, s.Metadata, kind); m.IsSplit() {
+	for _, kind := range KeyKinds {
+		if m := MapsIn(resource, s.Metadata, kind); m.IsSplit() {
 			all := resource.At(m.All)
 			if !all.IsKnown() {
 				all = resource.At(m.Own)
@@ -34,16 +35,29 @@ func (s *Shape) withoutOutputs(block *value.Value, prefix string) *value.Value {
 			return attr
 		case s.outputs[prefix+attr.Key()]:
 			return value.Null(attr.Type())
-		case attr.IsBlocks() && layout[attr.Key()].Role != value.Whole:
+		case attr.IsBlocks() && Layout[attr.Key()].Role != value.Whole:
 			return attr.Map(func(entry *value.Value) *value.Value { return s.withoutOutputs(entry, prefix+attr.Key()+".") })
 		}
 		return attr
 	})
 }
 
-// changedSettings returns the paths of the settings that are not the same in two states or plans.
-func (s *Shape) changedSettings(a, b *value.Value) []value.Path {
-	return layout.Changed(s.Settings(a), s.Settings(b))
+// ChangedSettings returns the paths of the settings that are not the same in two states or plans.
+func (s *Shape) ChangedSettings(a, b *value.Value) []value.Path {
+	return Layout.Changed(s.Settings(a), s.Settings(b))
+}
+
+// isOutput reports whether only the server sets the attribute at a path. The maps that
+// upstream derives from labels and annotations do not count, since it sends one of them.
+func (s *Shape) isOutput(at value.Path) bool {
+	var names []string
+	for _, step := range at {
+		if step.Kind == value.Attr {
+			names = append(names, step.Name)
+		}
+	}
+	holdsKeys := slices.ContainsFunc(KeyKinds, func(kind string) bool { return strings.HasSuffix(at.Attribute(), "_"+kind) })
+	return s.outputs[strings.Join(names, ".")] && !holdsKeys
 }
 
 // localAttributes tell upstream which object is meant and how to treat it.
@@ -51,14 +65,14 @@ var localAttributes = []string{
 	"id", "name", "location", "project", "timeouts", "deletion_protection", "deletion_policy", "autogenerate_revision_name",
 }
 
-// localPaths returns the paths that are for upstream, and no settings of the live object.
-func (s *Shape) localPaths() []value.Path {
+// LocalPaths returns the paths that are for upstream, and no settings of the live object.
+func (s *Shape) LocalPaths() []value.Path {
 	var paths []value.Path
 	for _, name := range localAttributes {
 		paths = append(paths, value.To(name))
 	}
 	if s.Knative {
-		for _, block := range s.metadataBlocks() {
+		for _, block := range s.MetadataBlocks() {
 			paths = append(paths, block.To("namespace"))
 		}
 	}
@@ -70,29 +84,29 @@ func IsLocal(at value.Path) bool {
 	return len(at) > 0 && slices.Contains(localAttributes, at[0].Name) || at.Last() == value.Step{Kind: value.Attr, Name: "namespace"}
 }
 
-// object returns a state or plan as the record sees it.
-func (s *Shape) object(resource *value.Value) record.Object {
+// Object returns a state or plan as the record sees it.
+func (s *Shape) Object(resource *value.Value) record.Object {
 	settings := s.Settings(resource)
-	for _, at := range s.localPaths() {
+	for _, at := range s.LocalPaths() {
 		settings = settings.With(at, nil)
 	}
 	generation, _ := strconv.ParseInt(resource.At(s.Metadata.To("generation")).Text(), 10, 64)
 	return record.Object{
-		Layout: layout, Settings: settings, Generation: generation,
+		Layout: Layout, Settings: settings, Generation: generation,
 		UID: resource.At(s.Metadata.To("uid")).Text(), Updated: resource.Get("update_time").Text(),
 	}
 }
 
-// canHaveRecord is false for a domain mapping, which is never updated.
-func (s *Shape) canHaveRecord(resource *value.Value) bool {
+// CanHaveRecord is false for a domain mapping, which is never updated.
+func (s *Shape) CanHaveRecord(resource *value.Value) bool {
 	return !s.Mapping && !resource.At(s.Metadata.To("uid")).IsEmpty()
 }
 
 // metadataIdentity names the attributes of a v1 metadata block that the server fills.
 var metadataIdentity = []string{"name", "namespace", "generation", "resource_version", "self_link", "uid"}
 
-// blank returns a block with none of another's settings.
-func blank(block *value.Value) *value.Value {
+// Blank returns a block with none of another's settings.
+func Blank(block *value.Value) *value.Value {
 	isMetadata := block.Type().HasAttribute("resource_version")
 	return block.Map(func(attr *value.Value) *value.Value {
 		if isMetadata && slices.Contains(metadataIdentity, attr.Key()) {
@@ -106,7 +120,7 @@ func blank(block *value.Value) *value.Value {
 func withValue(resource *value.Value, at value.Path, v, like *value.Value) *value.Value {
 	for i := 1; i < len(at) && !v.IsNull() && resource.CanHave(at); i++ {
 		if block := at[:i]; block.Last().Kind == value.Index && resource.At(block) == nil && like.At(block).Exists() {
-			resource = resource.With(block, blank(like.At(block)))
+			resource = resource.With(block, Blank(like.At(block)))
 		}
 	}
 	return resource.With(at, v)

@@ -1,6 +1,6 @@
-// Package cloudrun holds all that the engine knows of Cloud Run: where each type
-// keeps things, the words for fields, what belongs together, and the rules, each
-// in a file of its own.
+// Package cloudrun holds what the engine knows of Cloud Run: where each type
+// keeps things, the words for fields, what belongs together, and which container is
+// which. It also has the Change that rules and lists look at, and the edits that they make.
 package cloudrun
 
 import (
@@ -83,8 +83,8 @@ var shapes = map[string]Shape{
 	},
 }
 
-// layout says which blocks have keys, and what belongs together, on every type.
-var layout = value.Layout{
+// Layout says which blocks have keys, and what belongs together, on every type.
+var Layout = value.Layout{
 	"containers":           {Key: []string{"name"}, Role: value.Host},
 	"env":                  {Key: []string{"name"}, Role: value.Whole},
 	"volumes":              {Key: []string{"name"}, Role: value.Choice},
@@ -102,7 +102,7 @@ var layout = value.Layout{
 }
 
 // FromCty reads a resource of the schema's type ty, or of value.SetsAsLists(ty).
-func FromCty(v cty.Value, ty cty.Type) *value.Value { return layout.FromCty(v, ty) }
+func FromCty(v cty.Value, ty cty.Type) *value.Value { return Layout.FromCty(v, ty) }
 
 // Types returns the resource types that have a shape, sorted.
 func Types() []string { return slices.Sorted(maps.Keys(shapes)) }
@@ -128,16 +128,22 @@ func (s *Shape) Volumes() value.Path { return s.Spec.To("volumes") }
 // ContainersOf returns a resource's list of containers.
 func (s *Shape) ContainersOf(resource *value.Value) *value.Value { return resource.At(s.Containers()) }
 
-// metadataBlocks returns the paths of the blocks with labels and annotations.
-func (s *Shape) metadataBlocks() []value.Path {
+// MetadataBlocks returns the paths of the blocks with labels and annotations.
+func (s *Shape) MetadataBlocks() []value.Path {
 	if s.TemplateMetadata == nil {
 		return []value.Path{s.Metadata}
 	}
 	return []value.Path{s.Metadata, s.TemplateMetadata}
 }
 
-func isMapping(s *Shape) bool   { return s.Mapping }
-func isKnative(s *Shape) bool   { return s.Knative }
-func isV1Service(s *Shape) bool { return s.Knative && !s.Mapping }
-func isV2(s *Shape) bool        { return !s.Knative }
-func serves(s *Shape) bool      { return s.Serves }
+// IsV1Service reports whether the type is the service of API v1.
+func (s *Shape) IsV1Service() bool { return s.Knative && !s.Mapping }
+
+// ClientPaths returns where a v2 type may have a client's name and version.
+func (s *Shape) ClientPaths() []value.Path {
+	var paths []value.Path
+	for _, block := range s.MetadataBlocks() {
+		paths = append(paths, block.To("client"), block.To("client_version"))
+	}
+	return paths
+}

@@ -19,7 +19,7 @@ type Pick struct {
 }
 
 // Merge returns the picks that carry out the decisions on the paths of one mode.
-// A plan merges the state into upstream's plan, and an apply the live object into the plan.
+// Ours is upstream's plan, and theirs is the state.
 func (d Decisions) Merge(layout value.Layout, mode Mode, ours, theirs Side) []Pick {
 	return merger{d, layout, mode, ours, theirs}.block(nil)
 }
@@ -60,7 +60,7 @@ func (m merger) visit(at value.Path) []Pick {
 	switch {
 	case value.Identical(ours, theirs):
 		return nil
-	case m.Paths[keyOf(at)].Whole:
+	case m.exceptions[keyOf(at)].Whole:
 		return m.whole(at)
 	case ty.IsObjectType():
 		return m.block(at)

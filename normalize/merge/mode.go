@@ -1,5 +1,5 @@
 // Package merge decides whose value each listed path of a resource gets, and
-// merges the live object into a plan by those decisions.
+// merges the state into a plan by those decisions. It also has the three-way merge of an apply.
 package merge
 
 // An Owner says whose value a path gets.
@@ -61,3 +61,12 @@ func (m Mode) HandsOver() bool { return events[m].added == Theirs }
 
 // NeedsRecord reports whether the mode has to tell the user's edits from other changes.
 func (m Mode) NeedsRecord() bool { return m.HandsOver() && events[m].edited == Ours }
+
+// Annotations returns the Annotation of each mode.
+func Annotations() []string {
+	var keys []string
+	for _, mode := range Modes() {
+		keys = append(keys, mode.Annotation())
+	}
+	return keys
+}

@@ -11,17 +11,17 @@ import (
 type Scope struct {
 	Mode   Mode
 	Places []Place
-	Except []fieldpath.Pattern `json:",omitempty"`
+	Except []fieldpath.Pattern
 }
 
 // A Place is a part of a resource that a field stands for.
 type Place struct {
 	At fieldpath.Pattern
 	// Creates says that what is declared here and is not live is created, whatever the mode.
-	Creates bool `json:",omitempty"`
+	Creates bool
 	// Implied says that the user did not name this place, which only goes with one that
 	// they did. It is decided as under Share, so that their own edits land.
-	Implied bool `json:",omitempty"`
+	Implied bool
 }
 
 // Scopes are all the lists that apply to one resource.
@@ -76,7 +76,7 @@ func (scopes Scopes) Varies(at value.Path) bool {
 }
 
 // walk calls visit for each path that a list hands over and that any of the values has.
-func (scopes Scopes) walk(layout value.Layout, at value.Path, values []*value.Value, visit func(value.Path, Claim)) {
+func (scopes Scopes) walk(layout value.Layout, at value.Path, values []*value.Value, visit func(value.Path)) {
 	seen := map[value.Step]bool{}
 	for _, v := range values {
 		for i, part := range v.Parts() {
@@ -89,8 +89,8 @@ func (scopes Scopes) walk(layout value.Layout, at value.Path, values []*value.Va
 			if !scopes.HandOver(partAt) {
 				continue
 			}
-			if claim := scopes.Claim(partAt); claim.Mode.HandsOver() {
-				visit(partAt, claim)
+			if scopes.Claim(partAt).Mode.HandsOver() {
+				visit(partAt)
 			}
 			if !layout.IsWhole(partAt, part.Type()) || scopes.Varies(partAt) {
 				scopes.walk(layout, partAt, value.StepAll(values, step), visit)

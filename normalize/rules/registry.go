@@ -1,0 +1,34 @@
+package rules
+
+// A Set is some of the rules, in the order in which they run within a phase.
+type Set []Rule
+
+// All returns every rule. mapping-labels judges whole maps, so it follows the rules
+// for single keys of a mapping.
+func All() Set {
+	return Set{
+		unknownKeys,
+		containerMoves,
+		secretVolumeName,
+		cloudSQLMount,
+		volumeOrder,
+		envOrder,
+		sqlInstanceOrder,
+		quantities,
+		durations,
+		connectorName,
+		serverDefaults,
+		serverKeys,
+		launchStage,
+		mappingLabels,
+		mappingSpec,
+		clientMarks,
+		deployLabels,
+		containerName,
+		revisionName,
+		learned,
+		emptyValues,
+
+		allow, share, ignore, enforce, proxy,
+	}
+}

@@ -76,7 +76,6 @@ func commands() map[string]func(*testscript.TestScript, bool, []string) {
 		"installed": {cli(rig.Installed), 1, negatable},
 
 		"use":      {step.use, 0, plain},
-		"block":    {step.block, 0, plain},
 		"example":  {step.example, 1, plain},
 		"set":      {step.set, 1, plain},
 		"setenv":   {step.setenv, 1, plain},
@@ -85,6 +84,9 @@ func commands() map[string]func(*testscript.TestScript, bool, []string) {
 		"unblock":  {step.unblock, 1, plain},
 		"snapshot": {step.snapshot, 0, plain},
 		"restore":  {step.restore, 0, plain},
+
+		"block":          {step.block, 0, plain},
+		"ignore-changes": {step.ignoreChanges, 1, plain},
 
 		"emulator":     {step.emulator, 1, plain},
 		"alter":        {step.alter, 2, plain},

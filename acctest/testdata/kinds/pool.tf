@@ -75,4 +75,13 @@ resource "google_cloud_run_v2_worker_pool" "pool" {
       }
     }
   }
+
+  dynamic "instance_splits" {
+    for_each = var.traffic
+    content {
+      type     = "INSTANCE_SPLIT_ALLOCATION_TYPE_${instance_splits.key == "latest" ? "LATEST" : "REVISION"}"
+      revision = instance_splits.key == "latest" ? null : format("pool-%05d-rev", instance_splits.key)
+      percent  = instance_splits.value
+    }
+  }
 }

@@ -90,4 +90,13 @@ resource "google_cloud_run_v2_service" "service" {
       }
     }
   }
+
+  dynamic "traffic" {
+    for_each = var.traffic
+    content {
+      type     = "TRAFFIC_TARGET_ALLOCATION_TYPE_${traffic.key == "latest" ? "LATEST" : "REVISION"}"
+      revision = traffic.key == "latest" ? null : format("service-%05d-rev", traffic.key)
+      percent  = traffic.value
+    }
+  }
 }

@@ -84,6 +84,15 @@ resource "google_cloud_run_service" "v1" {
     }
   }
 
+  dynamic "traffic" {
+    for_each = var.traffic
+    content {
+      latest_revision = traffic.key == "latest" ? true : null
+      revision_name   = traffic.key == "latest" ? null : format("v1-%05d-rev", traffic.key)
+      percent         = traffic.value
+    }
+  }
+
   dynamic "timeouts" {
     for_each = var.v1_update_timeout[*]
     content {

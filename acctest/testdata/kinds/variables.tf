@@ -138,6 +138,12 @@ variable "scaling" {
   default     = null
 }
 
+variable "traffic" {
+  description = "Percentages of traffic, or of a pool's instances, by a revision's number or \"latest\"."
+  type        = map(number)
+  default     = {}
+}
+
 variable "v1_update_timeout" {
   description = "How long the provider retries a 409."
   type        = string

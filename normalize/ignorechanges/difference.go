@@ -28,9 +28,11 @@ type Difference struct {
 // request. Finished is what Finish returned.
 func (p *Plan) Differences(alone, finished cty.Value) []Difference {
 	var all []Difference
+	seen := map[string]bool{}
 	for _, d := range p.of.schema.differences(nil, "", outcomes{p.Original.Prior, alone, finished}) {
 		// A label differs in its copies too.
-		if !slices.ContainsFunc(all, func(seen Difference) bool { return seen.Field == d.Field }) {
+		if !seen[d.Field] {
+			seen[d.Field] = true
 			all = append(all, d)
 		}
 	}

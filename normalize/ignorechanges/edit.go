@@ -13,26 +13,40 @@ type edit struct {
 	value cty.Value
 }
 
-// edited returns a value with the edits made. It must have their paths.
+// edited returns a value with the edits made in order. It must have their paths.
+// Each block and list on the way is copied once, however many edits lead into it.
 func edited(v cty.Value, edits []edit) cty.Value {
+	inAttribute, inEntry := map[string][]edit{}, map[int][]edit{}
 	for _, e := range edits {
-		v = with(v, e.path, e.value)
+		if len(e.path) == 0 {
+			v = e.value
+			clear(inAttribute)
+			clear(inEntry)
+			continue
+		}
+		below := edit{e.path[1:], e.value}
+		switch step := e.path[0].(type) {
+		case cty.GetAttrStep:
+			inAttribute[step.Name] = append(inAttribute[step.Name], below)
+		case cty.IndexStep:
+			inEntry[position(step)] = append(inEntry[position(step)], below)
+		}
+	}
+	switch {
+	case len(inAttribute) > 0:
+		attributes := v.AsValueMap()
+		for name, below := range inAttribute {
+			attributes[name] = edited(attributes[name], below)
+		}
+		return cty.ObjectVal(attributes)
+	case len(inEntry) > 0:
+		entries := v.AsValueSlice()
+		for i, below := range inEntry {
+			entries[i] = edited(entries[i], below)
+		}
+		return cty.ListVal(entries)
 	}
 	return v
-}
-
-func with(v cty.Value, path cty.Path, value cty.Value) cty.Value {
-	if len(path) == 0 {
-		return value
-	}
-	if attr, ok := path[0].(cty.GetAttrStep); ok {
-		attrs := v.AsValueMap()
-		attrs[attr.Name] = with(attrs[attr.Name], path[1:], value)
-		return cty.ObjectVal(attrs)
-	}
-	entries, i := v.AsValueSlice(), position(path[0].(cty.IndexStep))
-	entries[i] = with(entries[i], path[1:], value)
-	return cty.ListVal(entries)
 }
 
 // A keeper finds the edits that put the prior value at each selected path of

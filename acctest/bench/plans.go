@@ -28,11 +28,11 @@ func planTable() table {
 		"|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n"}
 	one := fleet{services: 1, variables: 20}
 	for _, p := range []planBenchmark{
-		{name: "1 service", load: one, pairs: 31, goal: 0.68},
-		{name: "1 service, no SHA instructions", load: one, noSHA: true, pairs: 31, goal: 0.68},
-		{name: "1 service, first plan", load: one, cold: true, pairs: 5, goal: 1.25},
-		{name: "1 service, first plan, no SHA instructions", load: one, cold: true, noSHA: true, pairs: 5, goal: 1.25},
-		{name: "100 services, after a deploy", load: fleet{services: 100, variables: 20, deployed: true}, pairs: 7, goal: 1},
+		{name: "1 service", load: one, pairs: 31, goal: 0.6},
+		{name: "1 service, no SHA instructions", load: one, noSHA: true, pairs: 31, goal: 0.6},
+		{name: "1 service, first plan", load: one, cold: true, pairs: 5, goal: 1.1},
+		{name: "1 service, first plan, no SHA instructions", load: one, cold: true, noSHA: true, pairs: 5, goal: 1.1},
+		{name: "100 services, after a deploy", load: fleet{services: 100, variables: 20, deployed: true}, pairs: 7, goal: 0.9},
 		{name: "1 service of 500 variables, after a deploy", load: fleet{services: 1, variables: 500, deployed: true}, pairs: 7, goal: 1},
 		{name: "100 functions that no list names", load: functions{count: 100}, pairs: 7, goal: 1},
 		{name: "100 functions under a list, after a deploy", load: functions{count: 100, deployed: true}, pairs: 7, goal: 1.05},
@@ -50,15 +50,12 @@ type side struct {
 }
 
 func (p planBenchmark) run(ctx context.Context, b bench) (string, error) {
-	if b.maxPairs > 0 {
-		p.pairs = min(p.pairs, b.maxPairs)
-	}
+	p.pairs = b.limit(p.pairs)
 	// What a workload starts ends with the benchmark.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	var alone, through side
-	sides := []*side{&alone, &through}
-	for _, s := range sides {
+	for _, s := range []*side{&alone, &through} {
 		var err error
 		if s.Workspace, err = b.workspace(ctx); err != nil {
 			return "", err
@@ -70,9 +67,23 @@ func (p planBenchmark) run(ctx context.Context, b bench) (string, error) {
 		if p.noSHA {
 			s.Setenv("GODEBUG", "cpu.sha=off")
 		}
+	}
+	if err := p.timePairs(ctx, &alone, &through); err != nil {
+		return "", err
+	}
+	wallAlone, cpuAlone := medians(alone.costs)
+	wall, cpu := medians(through.costs)
+	return fmt.Sprintf("| %s | %d | %.2f s | %.2f s | **%.2f** | %.2f | %.2f | %s | %s | %s |\n", p.name, p.pairs, wallAlone, wall, wall/wallAlone, p.goal, cpu/cpuAlone,
+		megabytes(alone.memory.provider), megabytes(through.memory.child), megabytes(through.memory.provider)), nil
+}
+
+// timePairs plans on both sides in turn, and notes what each plan took.
+func (p planBenchmark) timePairs(ctx context.Context, one, other *side) error {
+	sides := []*side{one, other}
+	for _, s := range sides {
 		// This plan warms the caches and is watched for memory, not timed.
 		if _, err := p.plan(ctx, s.Workspace, &s.memory); err != nil {
-			return "", err
+			return err
 		}
 	}
 	for pair := range p.pairs {
@@ -80,15 +91,20 @@ func (p planBenchmark) run(ctx context.Context, b bench) (string, error) {
 		for _, s := range []*side{sides[pair%2], sides[1-pair%2]} {
 			took, err := p.plan(ctx, s.Workspace, nil)
 			if err != nil {
-				return "", err
+				return err
 			}
 			s.costs = append(s.costs, took)
 		}
 	}
-	wallAlone, cpuAlone := medians(alone.costs)
-	wall, cpu := medians(through.costs)
-	return fmt.Sprintf("| %s | %d | %.2f s | %.2f s | **%.2f** | %.2f | %.2f | %s | %s | %s |\n", p.name, p.pairs, wallAlone, wall, wall/wallAlone, p.goal, cpu/cpuAlone,
-		megabytes(alone.memory.provider), megabytes(through.memory.child), megabytes(through.memory.provider)), nil
+	return nil
+}
+
+// limit returns how many pairs to time in a benchmark that asks for so many.
+func (b bench) limit(pairs int) int {
+	if b.maxPairs > 0 {
+		return min(pairs, b.maxPairs)
+	}
+	return pairs
 }
 
 // plan fails unless the plan is empty.
@@ -117,12 +133,21 @@ func (b bench) create(ctx context.Context, load workload, w *rig.Workspace, with
 	if withRunshim {
 		commands = append(commands, []string{b.runshim, "install"}, []string{b.runshim, "check"})
 	}
-	for _, command := range append(commands, []string{w.CLIPath, "apply", "-auto-approve", "-no-color", "-parallelism=100"}) {
+	commands = append(commands, []string{w.CLIPath, "apply", "-auto-approve", "-no-color", "-parallelism=100"})
+	if err := runEach(ctx, w, commands); err != nil {
+		return err
+	}
+	return deploy()
+}
+
+// runEach stops at the first command that fails.
+func runEach(ctx context.Context, w *rig.Workspace, commands [][]string) error {
+	for _, command := range commands {
 		if _, err := measure(ctx, w, nil, command[0], command[1:]...); err != nil {
 			return err
 		}
 	}
-	return deploy()
+	return nil
 }
 
 // provider returns a provider block. Through runshim, it has a runshim block with these lists.

@@ -119,7 +119,7 @@ func (p Plan) isOnlyOmitted(block place) bool {
 		at := value.To(strings.ReplaceAll(block.path, ".", ".0."))
 		return p.Before.At(at).IsEmpty() || !p.After.At(at).IsEmpty()
 	}
-	// Every container has this block, so no plan can remove it.
+	// Cloud Run gives every container this block, so an update cannot remove it.
 	return block.name == "resources"
 }
 

@@ -67,7 +67,7 @@ func TestUpstreamNeverSeesTheBlock(t *testing.T) {
 func TestTheBlockAndTheFileAddUp(t *testing.T) {
 	tf := launch(t, "")
 	tf.write(settings.FileName, []byte(`ignore { fields = ["description"] }`))
-	tf.configure(`{"ignore": [{"fields": ["image"]}]}`)
+	tf.configure(`{"ignore": [{"fields": ["image"]}], "include": [".runshim.hcl"]}`)
 	live := `"description": "theirs", ` + deployed
 	tf.wantValue(tf.call(planChange, tf.planRequest(live, configured)), "planned_state", live)
 }
@@ -105,12 +105,4 @@ func TestDisableAllLeavesTheBlockUnread(t *testing.T) {
 		t.Errorf("got %v, then %v", validated.err(), reply.m.Interface())
 	}
 	tf.wantUntouched(planChange, tf.planRequest(deployed, configured))
-}
-
-func TestProviderArgumentsAreUpstreams(t *testing.T) {
-	t.Chdir(t.TempDir())
-	t.Setenv("RUNSHIM_CACHE_DIR", t.TempDir())
-	if got, err := ProviderArguments(t.Context(), standInBinary); err != nil || !slices.Equal(got, []string{"project"}) {
-		t.Errorf("got %q, %v", got, err)
-	}
 }

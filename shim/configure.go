@@ -16,19 +16,20 @@ type configuration struct {
 	settings settings.Settings
 	// otherTypes holds the types that a list names and that are not Cloud Run's.
 	otherTypes map[string]*ignorechanges.Type
+	// unusable refuses each call for a Cloud Run resource, if it is set.
+	unusable error
 }
 
-// settings returns those of the files, and once the provider is configured those
-// of its block too.
+// settings returns those of the environment, and once the provider is configured
+// those of its block too.
 func (s *server) settings() (settings.Settings, error) {
 	if c := s.configured.Load(); c != nil {
-		return c.settings, nil
+		return c.settings, c.unusable
 	}
-	return s.fileSettings()
+	return s.environment()
 }
 
-// validateProvider checks what is known of the block. It is also the call in
-// which upstream would refuse the guard.
+// validateProvider checks what is known of the block.
 func (s *server) validateProvider(ctx context.Context, request frame) (frame, error) {
 	config, err := splitConfig(validateProvider, request)
 	if err == nil {
@@ -77,7 +78,14 @@ func (s *server) configure(ctx context.Context, request frame) (frame, error) {
 	if err != nil {
 		return refusal(configure, err, loaded.Warnings)
 	}
-	s.configured.Store(&configuration{loaded, otherTypes})
+	configured := &configuration{settings: loaded, otherTypes: otherTypes}
+	if unnamed := loaded.UnnamedFile(); unnamed != nil {
+		// A provider that manages no Cloud Run resource may have no need of the file.
+		if configured.unusable = unnamed; !unnamed.OnlyCloudRun {
+			return refusal(configure, unnamed, loaded.Warnings)
+		}
+	}
+	s.configured.Store(configured)
 	s.writer.configuration.Store(&config.request)
 	reply, err := s.invoke(ctx, configure, config.request)
 	if err != nil {
@@ -87,12 +95,9 @@ func (s *server) configure(ctx context.Context, request frame) (frame, error) {
 }
 
 func (s *server) usableSettings(ctx context.Context, config providerConfig) (settings.Settings, error) {
-	loaded, err := s.fileSettings()
+	loaded, err := s.environment()
 	if err == nil {
 		loaded, err = loaded.WithBlock(config.block)
-	}
-	if err == nil {
-		loaded, err = loaded.ForConfiguration(".", config.guarded)
 	}
 	if err == nil {
 		err = s.validate(ctx, loaded)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -16,14 +15,14 @@ import (
 	"runshim/internal/settings"
 )
 
-// upstreamConfig has each kind of value that must pass beside the guard.
+// upstreamConfig has each kind of value that must pass beside the block.
 func upstreamConfig(endpoint cty.Value) cty.Value {
 	return cty.ObjectVal(map[string]cty.Value{
 		"ml_engine_custom_endpoint": endpoint,
 		"project":                   cty.UnknownVal(cty.String).RefineNotNull(),
 		"region":                    cty.UnknownVal(cty.String),
 		"zone":                      cty.NullVal(cty.String),
-		"default_labels":            cty.MapVal(map[string]cty.Value{"note": cty.StringVal(settings.GuardSentence)}),
+		"default_labels":            cty.MapVal(map[string]cty.Value{"note": cty.StringVal("runshim")}),
 		"batching":                  cty.ListValEmpty(cty.EmptyObject),
 	})
 }
@@ -44,28 +43,7 @@ func warningsOf(reply message) []string {
 	return details
 }
 
-func TestUpstreamNeverSeesTheGuard(t *testing.T) {
-	for disable, warned := range map[string]bool{"": false, "quantities": false, "ignore": true, "all": true} {
-		tf := launch(t, "", "RUNSHIM_DISABLE="+disable)
-		if disable != "all" {
-			tf.write(settings.FileName, nil)
-		}
-		for _, call := range []string{validateProvider, configure} {
-			reply := tf.call(call, configRequest(call, settings.GuardSentence))
-			want := upstreamConfig(cty.NullVal(cty.String))
-			arrived := must(newRequest(call).decode(tf.file(call + ".request")))
-			if got, err := msgpack.Unmarshal(arrived.child("config").bytes("msgpack"), want.Type()); err != nil || !got.RawEquals(want) {
-				t.Errorf("%s with %q disabled: upstream got %#v, %v", call, disable, got, err)
-			}
-			warnings := warningsOf(reply)
-			if reply.err() != nil || (warnings != nil) != (warned && call == configure) {
-				t.Errorf("%s with %q disabled: got %v, %q", call, disable, reply.err(), warnings)
-			}
-		}
-	}
-}
-
-func TestAConfigurationWithoutTheGuardPassesUntouched(t *testing.T) {
+func TestAConfigurationWithoutTheBlockPassesUntouched(t *testing.T) {
 	tf := launch(t, "")
 	for _, call := range []string{validateProvider, configure} {
 		request := must(configRequest(call, "http://127.0.0.1/v1/").encode())
@@ -75,16 +53,31 @@ func TestAConfigurationWithoutTheGuardPassesUntouched(t *testing.T) {
 	}
 }
 
-func TestTheGuardNeedsASettingsFile(t *testing.T) {
+const includesTheFile = `{"include": [".runshim.hcl"]}`
+
+func TestAFileThatNoIncludeNamesStopsTheRun(t *testing.T) {
 	tf := launch(t, "")
-	tf.write("runshim.hcl", []byte(`ignore { fields = ["image"] }`))
-	reply := tf.call(configure, configRequest(configure, settings.GuardSentence))
-	tf.wantError(reply, "has the guard, but there is no .runshim.hcl")
-	if !slices.ContainsFunc(warningsOf(reply), func(w string) bool { return strings.Contains(w, "because of its name") }) {
-		t.Errorf("the misnamed file is not named: %q", warningsOf(reply))
-	}
+	tf.write(settings.FileName, []byte(`ignore { fields = ["image"] }`))
+	tf.wantError(tf.configure(`{}`), "Run `runshim adopt`")
 	if tf.file(configure+".request") != nil {
 		t.Error("upstream was configured")
+	}
+	// Without the block, the provider may be for other resources alone.
+	if err := tf.configure(`null`).err(); err != nil {
+		t.Error(err)
+	}
+	tf.wantError(tf.call(planChange, tf.planRequest(deployed, configured)), "Run `runshim adopt`")
+	tf.wantError(tf.call(applyChange, tf.applyRequest(deployed, configured, configured)), "Run `runshim adopt`")
+}
+
+func TestAMissingFileIsRefusedAtTheLineOfInclude(t *testing.T) {
+	tf := launch(t, "")
+	for _, call := range []string{validateProvider, configure} {
+		reply := tf.call(call, blockRequest(call, includesTheFile))
+		tf.wantError(reply, "cannot read .runshim.hcl")
+		if steps := reply.children("diagnostics")[0].child("attribute").children("steps"); len(steps) != 2 || steps[1].text("attribute_name") != "include" {
+			t.Errorf("%s: got %v", call, reply.m.Interface())
+		}
 	}
 }
 
@@ -92,7 +85,9 @@ func TestOnlyAPathCostsASchemaAtConfigure(t *testing.T) {
 	for fields, wantSchema := range map[string]bool{"image": false, "template.containers.image": true} {
 		tf := launch(t, "")
 		tf.write(settings.FileName, []byte(`ignore { fields = ["`+fields+`"] }`))
-		tf.wantUntouched(configure, configRequest(configure, ""))
+		if err := tf.configure(includesTheFile).err(); err != nil {
+			t.Error(err)
+		}
 		if asked := strings.Contains(string(tf.file("calls")), getSchema); asked != wantSchema {
 			t.Errorf("%s: upstream got the calls\n%s", fields, tf.file("calls"))
 		}
@@ -105,7 +100,7 @@ func TestAPathOfEitherProviderIsValid(t *testing.T) {
 	for variable, valid := range map[string]bool{beta: false, beta + plainStandIn(t): true} {
 		tf := launch(t, oddLabels, variable)
 		tf.write(settings.FileName, []byte("ignore {\nfields = [\n\"template.labels.team\"]\n}"))
-		reply := tf.call(configure, configRequest(configure, ""))
+		reply := tf.configure(includesTheFile)
 		if !valid {
 			tf.wantError(reply, `.runshim.hcl:3: unknown field "template.labels.team"`)
 		} else if reply.err() != nil {

@@ -1,7 +1,6 @@
 package shim
 
 import (
-	"context"
 	"errors"
 	"fmt"
 
@@ -15,12 +14,10 @@ import (
 
 // A providerConfig is a provider's configuration, split between runshim and upstream.
 type providerConfig struct {
-	// request is the call as upstream may see it: without the block and the guard.
+	// request is the call as upstream may see it: without the block.
 	request frame
 	// block is null where the configuration has no runshim block.
 	block cty.Value
-	// guarded says that an argument held the guard's sentence.
-	guarded bool
 	// defaultLabels is upstream's argument, and null where the pin lacks it.
 	defaultLabels cty.Value
 }
@@ -36,9 +33,6 @@ func splitConfig(call string, request frame) (providerConfig, error) {
 		return config, nil
 	}
 	for name, value := range arguments {
-		if textOf(value) == settings.GuardSentence {
-			value, config.guarded = nil, true
-		}
 		// The decoder reads null as no bytes, which the encoder would write as such.
 		if len(value) == 0 {
 			arguments[name] = msgpack.RawMessage{msgpcode.Nil}
@@ -49,13 +43,11 @@ func splitConfig(call string, request frame) (providerConfig, error) {
 	}
 
 	block, inSchema := arguments[settings.BlockName]
-	if !inSchema && !config.guarded {
+	if !inSchema {
 		return config, nil
 	}
-	if inSchema {
-		if config.block, err = ctymsgpack.Unmarshal(block, blockType); err != nil {
-			return config, fmt.Errorf("the %s block does not fit this build's schema: run the command again, with one build of runshim throughout", settings.BlockName)
-		}
+	if config.block, err = ctymsgpack.Unmarshal(block, blockType); err != nil {
+		return config, fmt.Errorf("the %s block does not fit this build's schema: run the command again, with one build of runshim throughout", settings.BlockName)
 	}
 	delete(arguments, settings.BlockName)
 	rest, restErr := msgpack.Marshal(arguments)
@@ -69,21 +61,4 @@ func textOf(value msgpack.RawMessage) string {
 	var text string
 	_ = msgpack.Unmarshal(value, &text)
 	return text
-}
-
-// ProviderArguments returns the names of the arguments that an upstream binary's provider block takes.
-func ProviderArguments(ctx context.Context, binary string) ([]string, error) {
-	reply, err := schemaOfBinary(ctx, binary)
-	if err != nil {
-		return nil, err
-	}
-	provider, err := newMessage("tfplugin5.Schema").decode(last(newReply(getSchema).scan(reply, "provider")))
-	if err != nil {
-		return nil, fmt.Errorf("cannot read upstream's schema of the provider block: %w", err)
-	}
-	var names []string
-	for _, argument := range provider.child("block").children("attributes") {
-		names = append(names, argument.text("name"))
-	}
-	return names, nil
 }

@@ -33,6 +33,7 @@ func TestPlansAtOnce(t *testing.T) {
 func TestTheFileAndTheAnnotationAddUp(t *testing.T) {
 	tf := launch(t, "")
 	tf.write(".runshim.hcl", []byte("ignore {\n fields = [\"label.a\"]\n names = [\"a*\"]\n}"))
+	tf.configure(includesTheFile)
 	const live = listed + `"template": [{"labels": {"a": "1"}, "containers": [{"image": "app:2"}]}]`
 	tf.wantValue(tf.call(planChange, tf.planRequest(live, listed+configured)), "planned_state", live)
 }
@@ -45,8 +46,7 @@ func TestMistakesStopThePlan(t *testing.T) {
 
 	tf = launch(t, "")
 	tf.write(".runshim.hcl", []byte("\nignore {"))
-	tf.wantError(tf.call(configure, newRequest(configure)), ".runshim.hcl:2")
-	tf.wantError(tf.call(applyChange, tf.applyRequest(deployed, configured, configured)), ".runshim.hcl:2")
+	tf.wantError(tf.configure(includesTheFile), ".runshim.hcl:2")
 	if calls := tf.file("calls"); len(calls) > 0 {
 		t.Errorf("upstream got %s", calls)
 	}

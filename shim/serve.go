@@ -45,8 +45,8 @@ func Serve(argv0 string) {
 type server struct {
 	log      hclog.Logger
 	upstream func() (*child, error)
-	// fileSettings reads the settings files and the environment, once.
-	fileSettings func() (settings.Settings, error)
+	// environment holds the settings of the environment.
+	environment func() (settings.Settings, error)
 	// configured is nil until Terraform has configured the provider.
 	configured atomic.Pointer[configuration]
 	schema     schemas
@@ -65,9 +65,9 @@ type child struct {
 
 func newServer(argv0 string, stderr io.Writer, timeout time.Duration) *server {
 	s := &server{
-		log:          hclog.New(&hclog.LoggerOptions{Name: "runshim", Level: hclog.Debug, Output: stderr, JSONFormat: true}),
-		hits:         newHitLog(),
-		fileSettings: sync.OnceValues(func() (settings.Settings, error) { return settings.Load(".") }),
+		log:         hclog.New(&hclog.LoggerOptions{Name: "runshim", Level: hclog.Debug, Output: stderr, JSONFormat: true}),
+		hits:        newHitLog(),
+		environment: sync.OnceValues(func() (settings.Settings, error) { return settings.Load(".") }),
 	}
 	s.writer.stderr = stderr
 	s.upstream = sync.OnceValues(func() (*child, error) {

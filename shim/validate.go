@@ -13,7 +13,7 @@ import (
 )
 
 // validate holds the settings' types and attribute paths to upstream's schema. A
-// root module may use both providers, and its files are right if either has them.
+// root module may use both providers, and the files that it includes are right if either has them.
 func (s *server) validate(ctx context.Context, loaded settings.Settings) error {
 	if !loaded.NeedsSchema() {
 		return nil

@@ -81,20 +81,20 @@ func TestCheckAndStrict(t *testing.T) {
 		plain, strict int
 		want          string
 	}{
-		"no Cloud Run":            {textByName{"main.tf": `resource "google_storage_bucket" "a" {}`}, 0, 0, ""},
-		"lists for others":        {textByName{"main.tf": `resource "google_storage_bucket" "a" {}`, settingsFile: `share { fields = ["image"] }`}, 0, 0, ""},
-		"an empty block":          {textByName{"main.tf": emptyBlock + aService}, 0, 0, ""},
-		"an alias for others":     {textByName{"main.tf": emptyBlock + aService + eu}, 0, 0, ""},
-		"neither block nor guard": {textByName{"main.tf": aService}, 0, 1, "provider google has Cloud Run resources, and neither"},
-		"an overridden provider":  {textByName{"main.tf": aService, "override.tf": override}, 0, 1, "Move what override.tf sets"},
-		"in a child module":       {textByName{"main.tf": calls("./app"), "app/main.tf": aService}, 0, 1, "Run `runshim adopt`"},
-		"an alias without one":    {textByName{"main.tf": emptyBlock + eu + euService}, 0, 1, "provider google.eu has Cloud Run resources"},
-		"a child's own provider":  {textByName{"main.tf": emptyBlock + calls("./app"), "app/main.tf": override + "\n" + aService}, 0, 1, "provider google of module.a has"},
-		"a module is missing":     {textByName{"main.tf": calls("example/app/google")}, 0, 1, "module.a is not installed"},
-		"a file is broken":        {textByName{"main.tf": "resource {"}, 0, 1, "main.tf:1"},
-		"a warning":               {textByName{"main.tf": emptyBlock, settingsFile: `disable = ["all"]`}, 0, 1, "--strict allows no warning"},
-		"an override file":        {textByName{"main.tf": emptyBlock, "local_override.tf": override}, 1, 1, "local_override.tf overrides provider google"},
-		"a misspelt field":        {textByName{"main.tf": strings.Replace(blockWithList, "image", "imgae", 1)}, 1, 1, `main.tf:3: unknown field "imgae". Did you mean "image"?`},
+		"no Cloud Run":           {textByName{"main.tf": `resource "google_storage_bucket" "a" {}`}, 0, 0, ""},
+		"lists for others":       {textByName{"main.tf": `resource "google_storage_bucket" "a" {}`, settingsFile: `share { fields = ["image"] }`}, 0, 0, ""},
+		"an empty block":         {textByName{"main.tf": emptyBlock + aService}, 0, 0, ""},
+		"an alias for others":    {textByName{"main.tf": emptyBlock + aService + eu}, 0, 0, ""},
+		"no block":               {textByName{"main.tf": aService}, 0, 1, "provider google has Cloud Run resources and no runshim block"},
+		"an overridden provider": {textByName{"main.tf": aService, "override.tf": override}, 0, 1, "Move what override.tf sets"},
+		"in a child module":      {textByName{"main.tf": calls("./app"), "app/main.tf": aService}, 0, 1, "Run `runshim adopt`"},
+		"an alias without one":   {textByName{"main.tf": emptyBlock + eu + euService}, 0, 1, "provider google.eu has Cloud Run resources"},
+		"a child's own provider": {textByName{"main.tf": emptyBlock + calls("./app"), "app/main.tf": override + "\n" + aService}, 0, 1, "provider google of module.a has"},
+		"a module is missing":    {textByName{"main.tf": calls("example/app/google")}, 0, 1, "module.a is not installed"},
+		"a file is broken":       {textByName{"main.tf": "resource {"}, 0, 1, "main.tf:1"},
+		"a warning":              {textByName{"main.tf": includesTheFile, settingsFile: `disable = ["all"]`}, 0, 1, "--strict allows no warning"},
+		"an override file":       {textByName{"main.tf": emptyBlock, "local_override.tf": override}, 1, 1, "local_override.tf overrides provider google"},
+		"a misspelt field":       {textByName{"main.tf": strings.Replace(blockWithList, "image", "imgae", 1)}, 1, 1, `main.tf:3: unknown field "imgae". Did you mean "image"?`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			installed(t)

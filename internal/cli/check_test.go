@@ -22,11 +22,15 @@ func calls(sources ...string) (text string) {
 	return text
 }
 
+// includesTheFile is a provider whose block includes settingsFile.
+const includesTheFile = "provider \"google\" {\n  runshim { include = [\".runshim.hcl\"] }\n}\n"
+
 func TestCheckAndUninstallNameTheIgnoreLists(t *testing.T) {
 	installed(t)
 	const annotated = "annotations = {\r\n  \"runshim/ignore\" = \"image\"\r\n}"
 	rt.Write(t, ".runshim.hcl", "\nignore {\n fields = [\"image\", \"env.A\"]\n names = [\"api-*\"]\n}")
 	rt.Write(t, "main.tf", `# "runshim/ignore" = "image"`+"\n"+calls("./app", "./app"))
+	rt.Write(t, "provider.tf", includesTheFile)
 	rt.Write(t, "prod.tfvars", annotated)
 	rt.Write(t, "app/main.tf", annotated)
 	rt.Write(t, "terraform.tfstate.d/prod/terraform.tfstate", `{"runshim/ignore": "image"}`)
@@ -44,7 +48,7 @@ func TestCheckAndUninstallNameTheIgnoreLists(t *testing.T) {
 
 func TestABrokenSettingsFileDoesNotStopUninstall(t *testing.T) {
 	installed(t)
-	rt.Write(t, ".runshim.hcl", "ignore {")
+	writeAll(t, textByName{settingsFile: "ignore {", "main.tf": includesTheFile})
 	stdout, stderr := invoke(t, 0, "uninstall")
 	rt.Contains(t, stdout, "runshim removed")
 	rt.Contains(t, stderr, ".runshim.hcl:1")
@@ -58,43 +62,63 @@ share {
 }
 `
 
-func TestCheckKnowsTheThreeLists(t *testing.T) {
+func TestCheckShowsTheListsAndTrustedImagesOfAnIncludedFile(t *testing.T) {
 	installed(t)
-	writeAll(t, textByName{settingsFile: threeLists, "main.tf": plainGoogle + `locals { a = { "runshim/share" = "image" } }`})
-	stdout, stderr := invoke(t, 0, "check")
+	writeAll(t, textByName{
+		settingsFile: threeLists + `trusted_images = ["gcr.io/acme/*"]`,
+		"main.tf":    "provider \"google\" {\nrunshim {\ninclude = [\".runshim.hcl\"]\ntrusted_images = var.more\n}\n}\n",
+	})
+	stdout, _ := invoke(t, 0, "check", "--strict")
 	rt.Contains(t, stdout, `
   .runshim.hcl:1: allow env.*
   .runshim.hcl:2: share * (except: traffic) (labels: env=prod)
-  main.tf:2: runshim/share annotation
+Trusted images: the configured ones, gcr.io/acme/*, var.more
 `)
-	rt.Contains(t, stderr, "`runshim adopt`")
-
-	invoke(t, 0, "require")
-	if _, stderr = invoke(t, 0, "check"); stderr != "" {
-		t.Error(stderr)
-	}
 	rt.Must(t, os.Remove(settingsFile))
-	_, stderr = invoke(t, 1, "check")
-	rt.Contains(t, stderr, "has the guard, but there is no .runshim.hcl")
+	_, stderr := invoke(t, 1, "check")
+	rt.Contains(t, stderr, "main.tf:3: cannot read .runshim.hcl")
 }
 
-func TestCheckWarnsOfListsThatDoNotCount(t *testing.T) {
-	r := installed(t)
-	writeAll(t, textByName{
-		"../.git/HEAD": "", "../" + settingsFile: shareImage, settingsFile: "",
-		"../modules/" + settingsFile: shareImage, "../modules/a/main.tf": "", "../modules/b/main.tf": "", "../other/main.tf": "",
-		".terraform/modules/c/" + settingsFile: shareImage, "main.tf": calls("../modules/a", "../modules/b", "example/c/google", "../other"),
-	})
-	rt.Write(t, filepath.Join(r.DataDir, "modules/modules.json"), `{"Modules": [{"Key": "c", "Dir": ".terraform/modules/c"}]}`)
-	_, stderr := invoke(t, 0, "check")
-	rt.Contains(t, stderr, "hides the lists in", "inherit = true", "modules/.runshim.hcl do not count, because runshim looks in the root module")
-	if strings.Count(stderr, "Warning:") != 2 {
-		t.Errorf("want two warnings:\n%s", stderr)
+func TestInstallAndCheckSayToRunAdopt(t *testing.T) {
+	const oldGuard = `provider "google" { ml_engine_custom_endpoint = "This configuration needs runshim. Run: runshim install" }`
+	for name, text := range (textByName{"runshim_override.tf": oldGuard, "provider.tf": oldGuard, "../" + settingsFile: shareImage}) {
+		installed(t)
+		writeAll(t, textByName{"main.tf": aService, name: text})
+		for command, status := range map[string]int{"install": 0, "check": 1} {
+			_, stderr := invoke(t, status, command)
+			rt.Contains(t, stderr, filepath.Base(name), "stops every run", "Run `runshim adopt`")
+		}
+		invoke(t, 0, "adopt", "-auto-approve")
+		if _, stderr := invoke(t, 0, "install"); stderr != "" {
+			t.Errorf("after adopt: %s", stderr)
+		}
 	}
+}
+
+func TestStrictWithARemoteBackend(t *testing.T) {
+	for _, backend := range []string{"cloud {}", `backend "remote" {}`} {
+		installed(t)
+		rt.Write(t, "main.tf", emptyBlock+"terraform {\n"+backend+"\n}\n")
+		_, stderr := invoke(t, 1, "check", "--strict")
+		rt.Contains(t, stderr, "another machine", "--local-plans")
+		invoke(t, 0, "check", "--strict", "--local-plans")
+	}
+}
+
+func TestARootModuleWithoutGoogleNeedsNothing(t *testing.T) {
+	rt.New(t)
+	t.Setenv("PATH", "")
+	rt.Write(t, "main.tf", `provider "aws" {}`)
+	before := rt.Tree(t, ".")
+	for _, line := range []string{"install", "install --recursive", "check --strict", "check --recursive --strict", "adopt -auto-approve"} {
+		invoke(t, 0, strings.Fields(line)...)
+	}
+	wantTree(t, before)
 }
 
 func TestCheckKnowsEveryRule(t *testing.T) {
 	installed(t)
+	rt.Write(t, "main.tf", includesTheFile)
 	rt.Write(t, settingsFile, `disable = ["learned", "allow", "share", "ignore"]`)
 	stdout, _ := invoke(t, 0, "check")
 	rt.Contains(t, stdout, "Disabled rules: learned, allow, share, ignore\n")
@@ -105,14 +129,13 @@ func TestCheckKnowsEveryRule(t *testing.T) {
 
 func TestCheckJSON(t *testing.T) {
 	installed(t)
-	writeAll(t, textByName{settingsFile: threeLists + `disable = ["quantities"]`, "main.tf": plainGoogle})
-	invoke(t, 0, "require")
-	rt.Write(t, "eu.tf", aliasEU)
-	stdout, _ := invoke(t, 1, "check", "--json")
+	writeAll(t, textByName{settingsFile: threeLists + `disable = ["quantities"]`, "main.tf": includesTheFile})
+	rt.Write(t, "eu.tf", aliasEU+`resource "google_cloud_run_v2_job" "eu" { provider = google.eu }`)
+	stdout, _ := invoke(t, 1, "check", "--json", "--strict")
 	for path, want := range map[string]string{
 		"[format_version,ok,errors]":                     `["1.0", false, []]`,
-		"root_modules.#.[path,ok,warnings]":              `[[".", false, []]]`,
-		"root_modules.0.errors":                          "[\"the guard misses provider google.eu: run `runshim require`\"]",
+		"root_modules.#.[path,ok,trusted_images]":        `[[".", false, null]]`,
+		"root_modules.0.errors.#":                        `2`,
 		"root_modules.0.providers.#.[version,route]":     `[["7.0.0", "installed in place"]]`,
 		"root_modules.0.guard":                           `{"complete": false, "configurations": ["google"]}`,
 		"root_modules.0.[settings_files,disabled_rules]": `[[".runshim.hcl"], ["quantities"]]`,

@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"io"
 	"os"
@@ -44,7 +45,7 @@ func execute(args []string, stdout, stderr io.Writer) int {
 	root.SetErr(stderr)
 	addCompletion(root)
 
-	cmd, err := root.ExecuteC()
+	cmd, err := root.ExecuteContextC(job.WithLoader(context.Background()))
 	if err == nil {
 		return 0
 	}

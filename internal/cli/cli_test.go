@@ -70,9 +70,9 @@ func TestBeforeInitExits1(t *testing.T) {
 		if locked {
 			r.Lock(rt.Google, pinned, "h1:absent")
 		}
-		for _, command := range []string{"install", "check"} {
+		for command, next := range map[string]string{"install": "`terraform init`", "check": "`runshim install`"} {
 			_, stderr := invoke(t, 1, command)
-			rt.Contains(t, stderr, "`terraform init`")
+			rt.Contains(t, stderr, next)
 		}
 	}
 }

@@ -12,26 +12,11 @@ import (
 	rt "runshim/internal/repotest"
 )
 
-func TestInstallAndUninstallSpeakOfTheGuard(t *testing.T) {
+func TestInstallWarnsOfListsThatNothingGuards(t *testing.T) {
 	rt.New(t).Init(rt.Google, pinned)
-	rt.Write(t, ".runshim.hcl", `ignore { fields = ["image"] }`)
+	rt.Write(t, "main.tf", `locals { annotations = { "runshim/share" = "image" } }`)
 	_, stderr := invoke(t, 0, "install")
-	rt.Contains(t, stderr, "`runshim adopt`")
-
-	installed(t)
-	if _, stderr = invoke(t, 0, "uninstall"); strings.Contains(stderr, "guard") {
-		t.Errorf("there is no guard, yet: %s", stderr)
-	}
-
-	installed(t)
-	rt.Write(t, "main.tf", `provider "google" {}`)
-	rt.Write(t, ".runshim.hcl", `ignore { fields = ["image"] }`)
-	invoke(t, 0, "require")
-	_, stderr = invoke(t, 0, "uninstall")
-	rt.Contains(t, stderr, "the guard in runshim_override.tf now stops every plan", "`runshim require --remove`")
-	if _, stderr = invoke(t, 0, "install"); stderr != "" {
-		t.Errorf("there is a guard, yet: %s", stderr)
-	}
+	rt.Contains(t, stderr, "a run without runshim would not honour the lists", "`runshim adopt`")
 }
 
 func TestAMirrorsNameStaysTextInWhatIsPrinted(t *testing.T) {

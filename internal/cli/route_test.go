@@ -19,7 +19,7 @@ func TestCheck(t *testing.T) {
 		want    string
 	}{
 		"installed":   {func(*testing.T, *rt.Repo) {}, 0, rt.Platform + ".upstream/terraform-provider-google_v7.0.0_x5\n"},
-		"fresh clone": {func(t *testing.T, r *rt.Repo) { rt.Must(t, os.RemoveAll(r.DataDir)) }, 1, "then `runshim install`"},
+		"fresh clone": {func(t *testing.T, r *rt.Repo) { rt.Must(t, os.RemoveAll(r.DataDir)) }, 1, "run `runshim install`"},
 		"upgrade": {func(t *testing.T, r *rt.Repo) {
 			rt.Must(t, os.Remove(r.LockPath()))
 			r.Init(rt.Google, "7.1.0")
@@ -49,12 +49,8 @@ func TestCheck(t *testing.T) {
 		"override for another host": {func(t *testing.T, r *rt.Repo) { override(t, r, rt.Tofu, "/elsewhere") }, 0, "installed in place"},
 		"reattached":                {func(t *testing.T, _ *rt.Repo) { t.Setenv("TF_REATTACH_PROVIDERS", `{"hashicorp/google": {}}`) }, 1, "TF_REATTACH_PROVIDERS"},
 		"wrong RUNSHIM_UPSTREAM":    {func(t *testing.T, _ *rt.Repo) { t.Setenv("RUNSHIM_UPSTREAM", "absent") }, 1, "RUNSHIM_UPSTREAM names"},
-		"broken settings":           {func(t *testing.T, _ *rt.Repo) { rt.Write(t, ".runshim.hcl", "ignore {") }, 1, ".runshim.hcl:1"},
 		"one rule disabled":         {func(t *testing.T, _ *rt.Repo) { t.Setenv("RUNSHIM_DISABLE", "volume-order") }, 0, "Disabled rules: volume-order"},
 		"all rules disabled":        {func(t *testing.T, _ *rt.Repo) { t.Setenv("RUNSHIM_DISABLE", "all") }, 0, "every rule is disabled"},
-		"remote backend": {func(t *testing.T, r *rt.Repo) {
-			rt.Write(t, filepath.Join(r.DataDir, "terraform.tfstate"), `{"backend": {"type": "cloud"}}`)
-		}, 0, "another machine"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c.arrange(t, installed(t))

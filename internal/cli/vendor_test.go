@@ -63,13 +63,13 @@ func TestVendor(t *testing.T) {
 			t.Errorf("want upstream's hash, one more, and no warning:\n%s%s", lock, stderr)
 		}
 	}
-	rt.Write(t, filepath.Join(r.DataDir, "terraform.tfstate"), `{"backend": {"type": "cloud"}}`)
+	rt.Write(t, "main.tf", "terraform {\ncloud {}\n}")
 	stdout, stderr := invoke(t, 0, "check")
 	rt.Contains(t, stdout, "route:    vendored for "+rt.Platform)
 	if warns := strings.Contains(stderr, "another machine"); warns == (rt.Platform == "linux_amd64") {
 		t.Errorf("a warning about runners: %v", warns)
 	}
-	rt.Must(t, os.Remove(filepath.Join(r.DataDir, "terraform.tfstate")))
+	rt.Must(t, os.Remove("main.tf"))
 
 	vendored := rt.Tree(t, r.Dir)
 	for _, command := range []string{"install", "uninstall"} {

@@ -1,13 +1,13 @@
 package roots
 
 import (
+	"bytes"
 	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"runshim/internal/locate"
 	"runshim/internal/lockfile"
@@ -18,13 +18,15 @@ import (
 type Skipped struct {
 	Dir    string
 	Reason string
-	// Runnable is true if it has no sure sign of a root module, but can be run as it is.
+	// Runnable is true if it has no sure sign of a root module, but can be run as it is,
+	// and may have Cloud Run resources.
 	Runnable bool
+	// WithoutGoogle is true for a root module in which runshim has nothing to do.
+	WithoutGoogle bool
 }
 
 // Roots returns the root modules that use google or google-beta, sorted by path.
 func (t Tree) Roots() (dirs []string, skipped []Skipped) {
-	usage := sync.OnceValue(t.usage)
 	for _, m := range t.found {
 		skip := func(reason string) { skipped = append(skipped, Skipped{Dir: m.Dir, Reason: reason}) }
 		switch google := m.mayUseGoogle(); {
@@ -33,17 +35,21 @@ func (t Tree) Roots() (dirs []string, skipped []Skipped) {
 				skip("Terragrunt runs it in its cache, so use `runshim run` or a Terragrunt hook")
 			}
 		case t.onlyLends(m):
+			if t.isRoot(m) && google {
+				skip("other directories link to its files; if it is a root module too, run `init` there")
+			}
 		case t.isRoot(m) && t.isVendoredExample(m):
 			skip("it is vendored; if it is a root module of yours, run `init` there")
 		case t.isRoot(m) && google:
 			dirs = append(dirs, m.Dir)
 		case t.isRoot(m):
-			skip("it uses neither google nor google-beta")
+			skipped = append(skipped, Skipped{Dir: m.Dir, Reason: "it uses neither google nor google-beta", WithoutGoogle: true})
 		case t.isCalled(m):
 		case m.Err() != nil:
 			skip(strings.TrimSuffix(m.Err().Error(), "."))
 		case google:
-			skipped = append(skipped, Skipped{m.Dir, "it has no lock file, backend or provider block; if it is a root module, run `init` there", t.isRunnable(m, usage())})
+			const reason = "it has no lock file, backend or provider block; if it is a root module, run `init` there"
+			skipped = append(skipped, Skipped{Dir: m.Dir, Reason: reason, Runnable: t.isRunnable(m)})
 		}
 	}
 	for _, dir := range t.unreadable {
@@ -74,16 +80,16 @@ func (t Tree) isCalled(m *module) bool { return t.callers[m.Dir] != "" || t.terr
 // provider block, and `validate` leaves it a lock file, so those count only where
 // no module calls it.
 func (t Tree) isRoot(m *module) bool {
-	if m.hasBackend() && !t.terragruntSources[m.Dir] || m.hasState() {
+	if m.Backend() != "" && !t.terragruntSources[m.Dir] || m.hasState() {
 		return true
 	}
-	return !t.isCalled(m) && (len(m.Blocks("provider")) > 0 || m.hasRunFiles())
+	return !t.isCalled(m) && (len(m.Blocks("provider")) > 0 || m.has(runFiles...))
 }
 
 // isRunnable tells a root module that was never run from a module that waits for
 // its first caller, which would have a variable for that caller to set, and no file of values.
-func (t Tree) isRunnable(m *module, usage *Usage) bool {
-	if len(usage.Computed) > 0 || slices.ContainsFunc(usage.Unread, func(file Unread) bool { return file.MayName(m.Dir) }) {
+func (t Tree) isRunnable(m *module) bool {
+	if t.computed || len(t.unreadable) > 0 || slices.ContainsFunc(t.unparsed, func(file *tfconfig.File) bool { return mayCall(file, m.Dir) }) {
 		return false // it may have a caller after all
 	}
 	way, _ := filepath.Rel(cmp.Or(RepositoryOf(m.Dir), t.Dir), m.Dir)
@@ -91,23 +97,45 @@ func (t Tree) isRunnable(m *module, usage *Usage) bool {
 		return false
 	}
 	valueFiles, _ := fs.Glob(os.DirFS(m.Dir), "*.tfvars*")
-	return len(valueFiles) > 0 || !slices.ContainsFunc(m.Blocks("variable"), func(v tfconfig.Block) bool { return tfconfig.Attribute(v.Body, "default") == nil })
+	needsValues := slices.ContainsFunc(m.Blocks("variable"), func(v tfconfig.Block) bool { return tfconfig.Attribute(v.Body, "default") == nil })
+	return (len(valueFiles) > 0 || !needsValues) && (m.UsesCloudRun() || len(m.MissingModules()) > 0)
 }
 
-// onlyLends reports whether the directory just holds files for modules to link
-// to. If it looks like a root module, several must link to each of its files.
+// mayCall reports whether the text of a file that does not parse could hold a path to dir, or is unknown.
+func mayCall(file *tfconfig.File, dir string) bool {
+	const nul = 0 // as in UTF-16
+	text := file.Source
+	return text == nil || slices.Contains(text, nul) ||
+		bytes.Contains(text, []byte("source")) && (IsBelow(file.Path, dir) || bytes.Contains(text, []byte(filepath.Base(dir))))
+}
+
+// onlyLends reports whether the directory holds files for modules to link to, and
+// has no sign of a root module apart from those.
 func (t Tree) onlyLends(m *module) bool {
-	switch {
-	case len(m.Files) == 0 || m.hasRunFiles():
+	isLent := func(name string) bool { return len(t.linkers[filepath.Join(m.Dir, name)]) > 0 }
+	if m.hasState() || m.has(".terraform") || !slices.ContainsFunc(m.Files, func(file *tfconfig.File) bool { return isLent(file.Name) }) {
 		return false
-	case t.isRoot(m):
-		return !slices.ContainsFunc(m.Files, func(file *tfconfig.File) bool { return t.linkers[file.Path] < 2 || filepath.Dir(file.Path) != m.Dir })
 	}
-	return slices.ContainsFunc(m.Files, func(file *tfconfig.File) bool { return t.linkers[file.Path] > 0 && filepath.Dir(file.Path) == m.Dir })
+	kept := m.Only(func(file *tfconfig.File) bool { return !isLent(file.Name) })
+	return kept.Backend() == "" && len(kept.Blocks("provider")) == 0 &&
+		!slices.ContainsFunc(runFiles, func(name string) bool { return m.has(name) && !isLent(name) })
+}
+
+// CallerOf returns the directory of a module that calls the one in dir, or "".
+func (t Tree) CallerOf(dir string) string { return t.callers[dir] }
+
+// ModulesWith returns the directories of the modules that hold a file or link to it,
+// but for one that only lends it.
+func (t Tree) ModulesWith(path string) []string {
+	dirs := slices.Clip(t.linkers[path])
+	if i := slices.IndexFunc(t.found, func(m *module) bool { return m.Dir == filepath.Dir(path) }); i >= 0 && !t.onlyLends(t.found[i]) {
+		dirs = append(dirs, t.found[i].Dir)
+	}
+	return dirs
 }
 
 func (t Tree) isVendoredExample(m *module) bool {
-	return IsVendored(m.Dir, t.Dir) && !m.hasBackend() && !m.hasState() && !m.has(lockfile.Name)
+	return IsVendored(m.Dir, t.Dir) && m.Backend() == "" && !m.hasState() && !m.has(lockfile.Name)
 }
 
 // mayUseGoogle trusts the lock file for what downloaded modules need. Without a

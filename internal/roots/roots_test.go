@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	rt "runshim/internal/repotest"
+	"runshim/internal/tfconfig"
 )
 
 const (
@@ -39,7 +40,7 @@ func scan(t *testing.T, files map[string]string) Tree {
 			rt.Write(t, path, content)
 		}
 	}
-	tree, err := Scan(dir)
+	tree, err := Scan(new(tfconfig.Loader), dir)
 	rt.Must(t, err)
 	return tree
 }
@@ -104,7 +105,10 @@ func TestRoots(t *testing.T) {
 			"common/provider.tf": provider, "a/provider.tf": "-> ../common/provider.tf", "b/provider.tf": "-> ../common/provider.tf",
 			"jobs/job.tf": resource, "a/job.tf": "-> ../jobs/job.tf",
 			"c/main.tf": provider, "d/main.tf": "-> ../c/main.tf",
-		}, "a b c d", ""},
+			"e/main.tf": provider, "e/backend.tf": backend, "f/main.tf": "-> ../e/main.tf",
+			"g/main.tf": provider, "g/" + lock: pins("google"), "h/main.tf": "-> ../g/main.tf",
+			"common/" + lock: pins("google"), "common/unused.tf": "", "a/" + lock: "-> ../common/" + lock,
+		}, "a b d e f g h", "c common"},
 		"the examples of a vendored module": {map[string]string{
 			"vendor/m/examples/main.tf": provider, "vendor/portal/main.tf": provider + backend,
 		}, "vendor/portal", "vendor/m/examples"},
@@ -124,36 +128,6 @@ func TestRoots(t *testing.T) {
 				t.Errorf("roots and skipped (-want +got):\n%s", diff)
 			}
 		})
-	}
-}
-
-func TestUsers(t *testing.T) {
-	tree := scan(t, map[string]string{
-		"a/main.tf": provider + calls("../outer"), "outer/main.tf": calls("../inner"), "inner/main.tf": resource,
-		"b/main.tf": provider, "b/job.tf": "-> ../inner/main.tf",
-		".envs/x/main.tf": provider + calls("../../inner"), ".other/.git": "", ".other/main.tf": "resource {",
-		"broken/main.tf": "locals {\n" + calls("../inner"), "dangling/main.tf": "-> absent",
-		"library/main.tf":      calls("../inner"),
-		"computed/main.tf":     provider + `module "m" { source = "../${var.kind}" }`,
-		"unit/terragrunt.hcl":  `terraform { source = "..//inner" }`,
-		"unit2/terragrunt.hcl": `include "common" {}`,
-		"unit3/terragrunt.hcl": `terraform { source = "${get_repo_root()}/inner" }`,
-		"unit4/terragrunt.hcl": `terraform { source = "git::repository?ref=${local.tag}" }`,
-		"unit5/terragrunt.hcl": "inputs = {\nterraform { source = \"../inner\" }",
-		"remote/main.tf":       provider + `module "m" { source = "git::repository?ref=${var.tag}" }`,
-	})
-	usage, err := new(Index).Around(tree.Dir, tree.Dir)
-	rt.Must(t, err)
-	var users []string
-	for _, user := range usage.Users[filepath.Join(tree.Dir, "inner", "main.tf")] {
-		users = append(users, fmt.Sprint(tree.short(user.Dir), ":", user.Kind))
-	}
-	want := fmt.Sprintf(".envs/x:%d a:%d b:%[2]d library:%d unit:%d", Hidden, RootModule, Uncertain, TerragruntUnit)
-	if got := strings.Join(users, " "); got != want || tree.short(usage.Computed...) != "computed unit2 unit3 unit5" {
-		t.Errorf("users: %s; computed: %s", got, usage.Computed)
-	}
-	if len(usage.Unread) != 2 || tree.short(usage.Unread[0].Path, usage.Unread[1].Path) != "broken/main.tf dangling/main.tf" {
-		t.Errorf("unread: %s", usage.Unread)
 	}
 }
 

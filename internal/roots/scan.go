@@ -3,6 +3,7 @@
 package roots
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
@@ -25,8 +26,12 @@ type Tree struct {
 	callers map[string]string
 	// terragruntSources are the modules of which Terragrunt runs copies.
 	terragruntSources map[string]bool
-	// linkers counts, by a file's path, the other directories that link to it.
-	linkers map[string]int
+	// linkers holds, by a file's path, the other directories that link to it.
+	linkers map[string][]string
+	// computed is true if a module has a source that depends on variables, and may be a path.
+	computed bool
+	// unparsed holds the files that could not be read or parsed, and may hold any call.
+	unparsed []*tfconfig.File
 }
 
 // A module is one directory that a scan has found.
@@ -34,23 +39,29 @@ type module struct {
 	*tfconfig.Node
 	// reached is the module, its Terragrunt source, and all that they call by path.
 	reached []*tfconfig.Node
-	// computed is true if it may also reach a module through a computed source.
-	computed bool
 }
 
-// Scan reads each module in and below dir once. It follows no link to a
+// Scan reads each module in and below dir. It follows no link to a
 // directory, and enters no hidden directory, data directory or cache.
-func Scan(dir string) (Tree, error) { return scanSkipping(dir, isHidden) }
+func Scan(loader *tfconfig.Loader, dir string) (Tree, error) {
+	return scanSkipping(loader, dir, isHidden)
+}
+
+// ScanRepository is Scan for all of the repository that holds dir, with its hidden
+// directories. Without a repository it starts at dir.
+func ScanRepository(loader *tfconfig.Loader, dir string) (Tree, error) {
+	// A hidden directory with its own .git is another checkout.
+	return scanSkipping(loader, cmp.Or(RepositoryOf(dir), dir), func(dir string) bool { return isHidden(dir) && exists(dir, ".git") })
+}
 
 func isHidden(dir string) bool { return strings.HasPrefix(filepath.Base(dir), ".") }
 
-func scanSkipping(dir string, skip func(dir string) bool) (Tree, error) {
+func scanSkipping(loader *tfconfig.Loader, dir string, skip func(dir string) bool) (Tree, error) {
 	dir, err := tfconfig.RealPath(dir)
 	if err != nil {
 		return Tree{}, err
 	}
-	t := Tree{Dir: dir, callers: map[string]string{}, terragruntSources: map[string]bool{}, linkers: map[string]int{}}
-	loader := &tfconfig.Loader{PathsOnly: true}
+	t := Tree{Dir: dir, callers: map[string]string{}, terragruntSources: map[string]bool{}, linkers: map[string][]string{}}
 	err = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil && path == dir:
@@ -62,7 +73,7 @@ func scanSkipping(dir string, skip func(dir string) bool) (Tree, error) {
 			return filepath.SkipDir
 		default:
 			// A file's faults are for the command that works on it to report.
-			if m := (&module{Node: loader.Load(path)}); len(m.Files) > 0 || m.has(lockfile.Name, tfconfig.TerragruntFile) {
+			if m := (&module{Node: loader.Load(path, tfconfig.BothCLIs, "")}); len(m.Files) > 0 || m.has(lockfile.Name, tfconfig.TerragruntFile) {
 				t.add(m, loader)
 			}
 		}
@@ -81,24 +92,39 @@ func isGenerated(dir string) bool {
 func (t *Tree) add(m *module, loader *tfconfig.Loader) {
 	t.found, m.reached = append(t.found, m), m.All()
 	if m.has(tfconfig.TerragruntFile) {
-		for _, source := range tfconfig.TerragruntCalls(m.Dir) {
-			m.computed = source.Computed && m.isTerragruntUnit()
-			if source.Dir != "" && source.Dir != m.Dir {
-				t.terragruntSources[source.Dir], m.reached = true, append(m.reached, loader.Load(source.Dir).All()...)
-			}
+		source := loader.TerragruntSource(m.Dir)
+		t.computed = t.computed || source.Computed && m.isTerragruntUnit()
+		if source.Dir != "" && source.Dir != m.Dir {
+			t.terragruntSources[source.Dir] = true
+			m.reached = append(m.reached, loader.Load(source.Dir, tfconfig.BothCLIs, "").All()...)
 		}
 	}
 	for _, node := range m.reached {
-		if m.computed = m.computed || node.Call.Computed; node.Call.Dir != "" {
+		if t.computed = t.computed || node.Call.Computed; node.Call.Dir != "" {
 			t.callers[node.Call.Dir] = node.Parent.Dir
 		}
 	}
 	for _, file := range m.Files {
-		if filepath.Dir(file.Path) != m.Dir {
-			t.linkers[file.Path]++
+		t.addLink(m.Dir, file.Path)
+		if file.Err != nil {
+			t.unparsed = append(t.unparsed, file)
+		}
+	}
+	for _, name := range runFiles {
+		if path, err := filepath.EvalSymlinks(filepath.Join(m.Dir, name)); err == nil {
+			t.addLink(m.Dir, path)
 		}
 	}
 }
+
+func (t *Tree) addLink(dir, target string) {
+	if filepath.Dir(target) != dir {
+		t.linkers[target] = append(t.linkers[target], dir)
+	}
+}
+
+// runFiles are those that only a run in their directory needs, beside state.
+var runFiles = []string{lockfile.Name, "terraform.tfvars", "terraform.tfvars.json", tfconfig.TerragruntFile}
 
 // isTerragruntUnit reports whether the directory has no configuration but what Terragrunt fetches.
 func (m *module) isTerragruntUnit() bool { return len(m.Files) == 0 && m.has(tfconfig.TerragruntFile) }
@@ -107,18 +133,7 @@ func (m *module) has(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return exists(m.Dir, name) })
 }
 
-func (m *module) hasBackend() bool {
-	return slices.ContainsFunc(m.Blocks("terraform"), func(block tfconfig.Block) bool {
-		return len(tfconfig.Nested(block.Body, "backend", 1))+len(tfconfig.Nested(block.Body, "cloud", 0)) > 0
-	})
-}
-
 func (m *module) hasState() bool { return m.has("terraform.tfstate", "terraform.tfstate.d") }
-
-// hasRunFiles reports whether the directory has a file that only a run there needs.
-func (m *module) hasRunFiles() bool {
-	return m.hasState() || m.has(lockfile.Name, "terraform.tfvars", "terraform.tfvars.json", tfconfig.TerragruntFile)
-}
 
 func exists(dir, name string) bool {
 	_, err := os.Lstat(filepath.Join(dir, filepath.FromSlash(name)))

@@ -12,13 +12,14 @@ import (
 // BlockName is the name of runshim's block in a provider's configuration.
 const BlockName = "runshim"
 
-// The arguments that stand beside the lists.
+// The arguments that stand beside the lists. Only the provider block takes include.
 const (
-	disableArgument = "disable"
-	trustedArgument = "trusted_images"
+	DisableArgument = "disable"
+	TrustedArgument = "trusted_images"
+	IncludeArgument = "include"
 )
 
-var options = []string{disableArgument, trustedArgument}
+var options = []string{DisableArgument, TrustedArgument, IncludeArgument}
 
 // BlockType returns the block's type. A list of objects stands for nested blocks,
 // and an argument is required unless the type makes it optional.
@@ -54,8 +55,9 @@ var descriptions = map[string]string{
 	"share":         "The last writer wins.",
 	"ignore":        "Others own these fields once the resource exists.",
 	"enforce":       "The configuration wins, whatever other lists say.",
-	disableArgument: "Rules to switch off, as `runshim rules` names them.",
-	trustedArgument: "Patterns for the images that others may deploy. Each matches a whole image, with * for any run of characters.",
+	DisableArgument: "Rules to switch off, as `runshim rules` names them.",
+	TrustedArgument: "Patterns for the images that others may deploy. Each matches a whole image, with * for any run of characters.",
+	IncludeArgument: "Files with more lists, by their paths from the root module. A missing one stops the run.",
 	fieldsArgument:  `Fields such as "image" and "env.RELEASE_*", attribute paths, or "*".`,
 	exceptArgument:  "Fields that this list leaves out.",
 	namesArgument:   "Selects resources by name, with * for any run of characters. An empty list selects none.",
@@ -67,8 +69,10 @@ var descriptions = map[string]string{
 // configuration without one. RUNSHIM_DISABLE=all leaves the block unread, so
 // that it is a way out here too.
 func (s Settings) WithBlock(block cty.Value) (Settings, error) {
-	s.HasBlock = !block.IsNull()
-	if !s.HasBlock || disablesAll(s.disabledByVariable) {
+	if block.IsNull() {
+		return s, nil
+	}
+	if s = s.withEmptyBlock(); disablesAll(s.disabledByVariable) {
 		return s, nil
 	}
 	if err := requireKnown(block); err != nil {
@@ -77,7 +81,16 @@ func (s Settings) WithBlock(block cty.Value) (Settings, error) {
 	return s.withValue(block)
 }
 
-// OfUnfinishedBlock returns the settings of a block alone, for checking. Terraform
+// withEmptyBlock warns if RUNSHIM_DISABLE switches lists off, since it may have been left set.
+func (s Settings) withEmptyBlock() Settings {
+	s.HasBlock = true
+	if slices.ContainsFunc(merge.Modes(), func(mode merge.Mode) bool { return slices.Contains(s.disabledByVariable, mode.String()) }) {
+		s.Warnings = append(slices.Clip(s.Warnings), "RUNSHIM_DISABLE switches lists off, so an apply may undo a deploy. Unset it unless that is meant.")
+	}
+	return s
+}
+
+// OfUnfinishedBlock returns the settings of a block and its files, for checking. Terraform
 // validates a configuration before it knows the variables, so whatever is unknown
 // is passed over.
 func OfUnfinishedBlock(block cty.Value) (Settings, error) {
@@ -85,7 +98,7 @@ func OfUnfinishedBlock(block cty.Value) (Settings, error) {
 	if disabled, _ := rulesInVariable(); block.IsNull() || !block.IsKnown() || disablesAll(disabled) {
 		return Settings{}, nil
 	}
-	return Settings{HasBlock: true}.withValue(block)
+	return Settings{Dir: ".", HasBlock: true}.withValue(block)
 }
 
 func requireKnown(block cty.Value) error {
@@ -122,7 +135,8 @@ func (s Settings) withValue(block cty.Value) (Settings, error) {
 			}
 		}
 	}
-	return s.with(src), errors.Join(faults...)
+	s, err := s.withBlockSource(src)
+	return s, errors.Join(append(faults, err)...)
 }
 
 func (s *source) addOptionValue(name string, v cty.Value, where place) error {

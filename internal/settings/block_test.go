@@ -7,7 +7,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/json"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
@@ -45,7 +44,7 @@ func describe(s Settings) string {
 }
 
 func TestWithBlock(t *testing.T) {
-	loaded, err := Load(tree(t, map[string]string{FileName: `allow { fields = ["env.*"] }`}))
+	loaded, err := included(t, `allow { fields = ["env.*"] }`)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -66,7 +65,7 @@ func TestWithBlock(t *testing.T) {
 	if s, err := loaded.WithBlock(blockValue(t, `{ disable = ["Quantities"] }`)); err != nil || fmt.Sprint(s.Disabled) != "[quantities]" {
 		t.Errorf("got %v, %v", s.Disabled, err)
 	}
-	if s, err := loaded.WithBlock(cty.NullVal(cty.DynamicPseudoType)); err != nil || s.HasBlock || describe(s) != ofFile {
+	if s, err := (Settings{}).WithBlock(cty.NullVal(cty.DynamicPseudoType)); err != nil || s.HasBlock {
 		t.Errorf("with no block: got %+v, %v", s, err)
 	}
 }
@@ -104,40 +103,5 @@ func TestMistakesInABlock(t *testing.T) {
 	}
 	if _, err := OfUnfinishedBlock(blockValue(t, `{ share = [{ fields = [unknown, "imgae"], names = unknown }] }`)); err == nil {
 		t.Error("a typo beside an unknown value passes validation")
-	}
-}
-
-func TestTheBlockIsAGuardThatNeedsNoFile(t *testing.T) {
-	dir := tree(t, map[string]string{GuardFileName: `ml_engine_custom_endpoint = "` + GuardSentence + `"`})
-	if s, err := (Settings{HasBlock: true}).ForConfiguration(dir, false); err != nil || s.Warnings != nil {
-		t.Errorf("got %q, %v", s.Warnings, err)
-	}
-}
-
-func TestWithWrittenBlock(t *testing.T) {
-	for text, want := range map[string]string{
-		"\nshare { fields = [\"image\"] }\nenforce {\nfields = [\"image\"]\nnames = var.roll_back\n}": "2 share [image] []",
-		"dynamic \"share\" {\nfor_each = var.lists\ncontent { fields = [\"image\"] }\n}":              "",
-		`share { fields = concat(["image"], local.more) }`:                                            "",
-		`share { fields = ["env.${var.name}"] }`:                                                      "",
-		`{"share": [{"fields": ["image"]}, {"fields": "${var.fields}"}]}`:                             "1 share [image] []",
-		`share { fields = [var.field, "imgae"] }`:                                                     `main.tf:1: unknown field "imgae"`,
-		"dynamic \"share\" {\nfor_each = var.lists\ncontent { fields = [\"imgae\"] }\n}":              `main.tf:3: unknown field "imgae"`,
-		"dynamic \"shar\" {\nfor_each = var.lists\ncontent { fields = [\"image\"] }\n}":               `main.tf:3: "shar" is no kind of list`,
-		`share { fields = "image" }`:                                                                  "main.tf:1: fields must be a list of string",
-		`shared { fields = ["image"] }`:                                                               "main.tf:1: Unsupported block type",
-		`disable = ["quantity"]`:                                                                      `main.tf:1: unknown rule "quantity"`,
-	} {
-		file, diags := hclsyntax.ParseConfig([]byte(text), "main.tf", hcl.InitialPos)
-		if text[0] == '{' {
-			file, diags = json.Parse([]byte(text), "main.tf.json")
-		}
-		if diags.HasErrors() {
-			t.Fatal(diags)
-		}
-		s, err := Settings{}.WithWrittenBlock(&hcl.Block{Type: BlockName, Body: file.Body})
-		if wantsError := strings.HasPrefix(want, "main.tf"); wantsError && !strings.HasPrefix(fmt.Sprint(err), want) || !wantsError && (err != nil || describe(s) != want) {
-			t.Errorf("%s: got %q, %v; want %s", text, describe(s), err, want)
-		}
 	}
 }

@@ -48,7 +48,9 @@ type source struct {
 	lists    []merge.List
 	disabled []string
 	// trusted is nil unless the source sets trusted_images.
-	trusted  []string
+	trusted []string
+	// include is nil unless the source sets it.
+	include  *argument
 	warnings []string
 	// pending holds the lists that only upstream's schema can prove right.
 	pending []pendingList
@@ -87,6 +89,10 @@ func (s *source) check(mode merge.Mode, args arguments) (merge.List, error) {
 	return list, errors.Join(fieldsErr, exceptErr, namesErr, labelsErr, requireSelector(mode, args))
 }
 
+// ErrEnforcesAll is the mistake of an enforce list that selects by neither name nor label.
+var ErrEnforcesAll = errors.New(`enforce needs names or labels, and both are missing or null. ` +
+	`For every resource, write names = ["*"]. If a variable gives them, let it default to [] or {}, which selects nothing`)
+
 // requireSelector refuses an enforce list for every resource unless it says so. A null
 // argument is not set, so a variable that nobody gave would roll every service back.
 func requireSelector(mode merge.Mode, args arguments) error {
@@ -95,8 +101,7 @@ func requireSelector(mode merge.Mode, args arguments) error {
 	if mode != merge.Enforce || byName || byLabels {
 		return nil
 	}
-	return at(args[fieldsArgument].place, errors.New(`enforce needs names or labels, and both are missing or null. `+
-		`For every resource, write names = ["*"]. If a variable gives them, let it default to [] or {}, which selects nothing`))
+	return at(args[fieldsArgument].place, ErrEnforcesAll)
 }
 
 // isEmpty reports whether an argument is set, and to nothing.

@@ -10,9 +10,11 @@ import (
 func (s *source) addOption(name string, arg argument) error {
 	var err error
 	switch name {
-	case disableArgument:
+	case DisableArgument:
 		s.disabled, err = parseEach(arg, func(e entry) ([]string, error) { return rulesNamed(e) })
-	case trustedArgument:
+	case IncludeArgument:
+		s.include = &arg
+	case TrustedArgument:
 		var patterns []string
 		patterns, err = parseEach(arg, parseImagePattern)
 		s.trusted = append([]string{}, patterns...)
@@ -38,5 +40,5 @@ func parseImagePattern(e entry) ([]string, error) {
 		return []string{pattern}, nil
 	}
 	return nil, fmt.Errorf(`entry %d of %s can match no image: %s. An example is "europe-docker.pkg.dev/acme/*"`,
-		e.number, trustedArgument, mistake)
+		e.number, TrustedArgument, mistake)
 }

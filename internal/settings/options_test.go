@@ -20,7 +20,7 @@ func TestTrustedImagesAddUp(t *testing.T) {
 		{`trusted_images = ["gcr.io/a/*"]`, `{ trusted_images = [] }`, []string{"gcr.io/a/*"}},
 		{`trusted_images = ["*@sha256:*"]`, `{ trusted_images = [" host:5000/b:V1 "] }`, []string{"*@sha256:*", "host:5000/b:V1"}},
 	} {
-		s, err := Load(tree(t, map[string]string{FileName: c.file}))
+		s, err := included(t, c.file)
 		if err == nil {
 			s, err = s.WithBlock(blockValue(t, c.block))
 		}

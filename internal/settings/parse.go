@@ -7,27 +7,18 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/gohcl"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"runshim/internal/hclfile"
 	"runshim/normalize/merge"
 )
 
-// A file is the content of one settings file.
+// A file is the content of one included file.
 type file struct {
 	source
-	path    string
-	text    string
-	inherit inheritance
+	path string
+	// inherit is where the file says inherit = true, or nil.
+	inherit *place
 }
-
-// An inheritance is what a file says about the next one above it.
-type inheritance int
-
-const (
-	unstated inheritance = iota
-	inherits
-	standsAlone
-)
 
 func listHeaders() []hcl.BlockHeaderSchema {
 	var headers []hcl.BlockHeaderSchema
@@ -35,14 +26,6 @@ func listHeaders() []hcl.BlockHeaderSchema {
 		headers = append(headers, hcl.BlockHeaderSchema{Type: mode.String()})
 	}
 	return headers
-}
-
-func optionSchemas() []hcl.AttributeSchema {
-	var schemas []hcl.AttributeSchema
-	for _, name := range options {
-		schemas = append(schemas, hcl.AttributeSchema{Name: name})
-	}
-	return schemas
 }
 
 func listSchema() *hcl.BodySchema {
@@ -58,30 +41,24 @@ func modeNamed(name string) (merge.Mode, bool) {
 	return merge.Modes()[max(i, 0)], i >= 0
 }
 
+// parse returns what it can read of a file, also with an error.
 func parse(path string, text []byte) (file, error) {
-	if err := refuseDeepNesting(path, text); err != nil {
-		return file{}, err
-	}
-	syntax, diags := hclsyntax.ParseConfig(text, path, hcl.InitialPos)
+	f := file{path: path}
+	body, diags := hclfile.Parse(path, text)
 	if diags.HasErrors() {
-		return file{}, fromDiagnostics(diags[:1])
+		return f, FromDiagnostics(diags[:1])
 	}
-	content, diags := syntax.Body.Content(&hcl.BodySchema{
-		Attributes: append(optionSchemas(), hcl.AttributeSchema{Name: "inherit"}),
+	content, diags := body.Content(&hcl.BodySchema{
+		Attributes: []hcl.AttributeSchema{{Name: DisableArgument}, {Name: TrustedArgument}, {Name: "inherit"}},
 		Blocks:     listHeaders(),
 	})
 	if diags.HasErrors() {
-		return file{}, fromDiagnostics(diags)
+		return f, FromDiagnostics(diags)
 	}
-	f := file{path: path, text: string(text)}
+	faults := []error{f.addInherit(content.Attributes["inherit"])}
 	for _, block := range content.Blocks {
-		if err := f.addList(block); err != nil {
-			return file{}, err
-		}
+		faults = append(faults, f.addList(block))
 	}
-	var inheritErr error
-	f.inherit, inheritErr = parseInherit(content.Attributes["inherit"])
-	faults := []error{inheritErr}
 	for _, name := range options {
 		if attr, set := content.Attributes[name]; set {
 			arg, err := parseStrings(attr)
@@ -94,24 +71,21 @@ func parse(path string, text []byte) (file, error) {
 	return f, errors.Join(faults...)
 }
 
-func parseInherit(attr *hcl.Attribute) (inheritance, error) {
-	if attr == nil {
-		return unstated, nil
+func (f *file) addInherit(attr *hcl.Attribute) error {
+	var inherits bool
+	if attr != nil && gohcl.DecodeExpression(attr.Expr, nil, &inherits).HasErrors() {
+		return at(lineOf(attr.Range), errors.New("inherit must be true or false"))
 	}
-	var inherit bool
-	if gohcl.DecodeExpression(attr.Expr, nil, &inherit).HasErrors() {
-		return unstated, at(lineOf(attr.Range), errors.New("inherit must be true or false"))
+	if inherits {
+		f.inherit = new(lineOf(attr.Range))
 	}
-	if inherit {
-		return inherits, nil
-	}
-	return standsAlone, nil
+	return nil
 }
 
 func (f *file) addList(syntax *hcl.Block) error {
 	content, diags := syntax.Body.Content(listSchema())
 	if diags.HasErrors() {
-		return fromDiagnostics(diags)
+		return FromDiagnostics(diags)
 	}
 	args := arguments{}
 	for _, name := range listArguments {
@@ -170,24 +144,4 @@ func parseMap(attr *hcl.Attribute) (argument, error) {
 		arg.entries = append(arg.entries, e)
 	}
 	return arg, nil
-}
-
-// refuseDeepNesting keeps HCL's recursive parser from exhausting the stack.
-func refuseDeepNesting(path string, text []byte) error {
-	const maxDepth = 100
-	tokens, _ := hclsyntax.LexConfig(text, path, hcl.InitialPos)
-	depth := 0
-	for _, token := range tokens {
-		switch token.Type {
-		case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenOQuote,
-			hclsyntax.TokenBang, hclsyntax.TokenMinus, hclsyntax.TokenQuestion:
-			depth++
-		case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenCQuote:
-			depth = max(depth-1, 0)
-		}
-		if depth > maxDepth {
-			return at(lineOf(token.Range), errors.New("nested too deeply: the file takes only blocks with lists of strings"))
-		}
-	}
-	return nil
 }

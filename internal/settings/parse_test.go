@@ -75,7 +75,7 @@ func TestValidatePaths(t *testing.T) {
 		"fields = [\"*\"]\nexcept = [\"nonsense\"]":                    `.hcl:3: unknown field "nonsense".`,
 		"fields = [\"ingress\"]\ntypes = [\"" + job + "\"]":            `.hcl:2: for ` + job + `: unknown field "ingress".`,
 	} {
-		s, err := Load(tree(t, map[string]string{FileName: "ignore {\n" + block + "\n}"}))
+		s, err := included(t, "ignore {\n"+block+"\n}")
 		if err != nil || !s.NeedsSchema() {
 			t.Fatalf("%s: %v", block, err)
 		}
@@ -83,7 +83,7 @@ func TestValidatePaths(t *testing.T) {
 			t.Errorf("%s: got %v, want %s", block, err, want)
 		}
 	}
-	if s, err := Load(tree(t, map[string]string{FileName: sample})); err != nil || s.NeedsSchema() {
+	if s, err := included(t, sample); err != nil || s.NeedsSchema() {
 		t.Errorf("a file with no path must not need the schema: %v", err)
 	}
 }

@@ -53,7 +53,8 @@ func PathInBlock(err error) cty.Path {
 	return placed.place.path
 }
 
-func fromDiagnostics(diags hcl.Diagnostics) error {
+// FromDiagnostics returns an error for each of HCL's, with its file and line, or nil.
+func FromDiagnostics(diags hcl.Diagnostics) error {
 	var errs []error
 	for _, d := range diags {
 		errs = append(errs, at(lineOf(*d.Subject), fmt.Errorf("%s. %s", d.Summary, d.Detail)))

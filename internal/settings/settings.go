@@ -1,5 +1,5 @@
 // Package settings gathers what a repository and the environment tell runshim:
-// the provider's runshim block, .runshim.hcl, RUNSHIM_CONFIG and RUNSHIM_DISABLE.
+// the provider's runshim block, the files that it includes, and RUNSHIM_DISABLE.
 package settings
 
 import (
@@ -14,9 +14,11 @@ import (
 	"runshim/normalize/suggest"
 )
 
-// Settings are the lists and the rules switched off for a root module.
+// Settings are the lists and the rules switched off for a provider configuration.
 type Settings struct {
-	// Files holds the paths of the files that were read, the nearest first.
+	// Dir is the root module, from which the paths of included files lead.
+	Dir string
+	// Files holds the paths of the included files, as include gives them.
 	Files []string
 	Lists []merge.List
 	// Disabled holds rule names, with "all" spelt out.
@@ -29,31 +31,16 @@ type Settings struct {
 	// HasBlock says that the provider's configuration has a runshim block.
 	HasBlock bool
 
+	// include is nil where the block does not set it.
+	include            *argument
 	pending            []pendingList
 	disabledByVariable []string
 }
 
-// Load reads the settings of the root module in dir. RUNSHIM_DISABLE=all skips
-// the files, so that it is a way out even when one is broken.
+// Load returns what the environment says to the root module in dir.
 func Load(dir string) (Settings, error) {
 	disabled, err := rulesInVariable()
-	if s := (Settings{Disabled: disabled, disabledByVariable: disabled}); err != nil || s.AllDisabled() {
-		return s, err
-	}
-	search, err := searchFrom(dir)
-	if err != nil {
-		return Settings{}, err
-	}
-	files, err := search.load()
-	if err != nil {
-		return Settings{}, err
-	}
-	s := Settings{Warnings: search.overlooked(files), disabledByVariable: disabled}
-	for _, f := range files {
-		s.Files = append(s.Files, f.path)
-		s = s.with(f.source)
-	}
-	return s.with(source{disabled: disabled}), nil
+	return Settings{Dir: dir, Disabled: disabled, disabledByVariable: disabled}, err
 }
 
 // with returns the settings and a source's together, and alters neither.

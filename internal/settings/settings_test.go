@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -41,7 +42,24 @@ func tree(t *testing.T, files map[string]string) string {
 	return dir
 }
 
-func TestLoadReadsAnyEncoding(t *testing.T) {
+// including returns the settings of a block that includes these files of a folder.
+func including(t *testing.T, dir string, names ...string) (Settings, error) {
+	t.Helper()
+	s, err := Load(dir)
+	if err != nil {
+		return s, err
+	}
+	list, _ := json.Marshal(append([]string{}, names...))
+	return s.WithBlock(blockValue(t, "{ include = "+string(list)+" }"))
+}
+
+// included returns the settings of a block that includes a file with this text.
+func included(t *testing.T, text string) (Settings, error) {
+	t.Helper()
+	return including(t, tree(t, map[string]string{FileName: text}), FileName)
+}
+
+func TestAFileMayHaveAnyEncoding(t *testing.T) {
 	crlf := strings.ReplaceAll(sample, "\n", "\r\n")
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
 	if err != nil {
@@ -52,7 +70,7 @@ func TestLoadReadsAnyEncoding(t *testing.T) {
 		"Latin-1 comment": "# caf\xe9\n" + sample, "carriage returns": strings.ReplaceAll(sample, "\n", "\r"),
 	} {
 		t.Run(name, func(t *testing.T) {
-			s, err := Load(tree(t, map[string]string{FileName: text}))
+			s, err := included(t, text)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -65,32 +83,7 @@ func TestLoadReadsAnyEncoding(t *testing.T) {
 	}
 }
 
-func TestLoadFindsTheNearestFile(t *testing.T) {
-	for name, c := range map[string]struct {
-		files []string
-		want  string
-	}{
-		"the nearest":          {[]string{".git/HEAD", FileName, "a/" + FileName}, "a/" + FileName},
-		"beside .git":          {[]string{".git", FileName}, FileName},
-		"not above .git":       {[]string{"a/.git/HEAD", FileName}, ""},
-		"without a repository": {[]string{"a/" + FileName}, ""},
-		"in the root module":   {[]string{"a/b/" + FileName}, "a/b/" + FileName},
-	} {
-		t.Run(name, func(t *testing.T) {
-			files := map[string]string{"a/b/main.tf": ""}
-			for _, file := range c.files {
-				files[file] = ""
-			}
-			dir, _ := filepath.EvalSymlinks(tree(t, files))
-			s, err := Load(filepath.Join(dir, "a/b"))
-			if got := filepath.ToSlash(strings.TrimPrefix(strings.Join(s.Files, " "), dir+string(filepath.Separator))); err != nil || got != c.want {
-				t.Errorf("got %q, %v; want %q", got, err, c.want)
-			}
-		})
-	}
-}
-
-func TestLoadErrors(t *testing.T) {
+func TestMistakesInAFile(t *testing.T) {
 	for text, want := range map[string]string{
 		"ignore {\n fields = [\n \"image\",\n \"imgae\"]\n}":              `.hcl:4: unknown field "imgae". Did you mean "image"?`,
 		"\ndisable = [\"launch_stage\"]":                                  `.hcl:2: unknown rule "launch_stage". Did you mean "launch-stage"?`,
@@ -114,32 +107,27 @@ func TestLoadErrors(t *testing.T) {
 		"\ninherit = \"yes\"":                                             `.hcl:2: inherit must be true or false`,
 		"ignore {}":                                                       `.hcl:1: Missing required argument`,
 		"\nignore {":                                                      `.hcl:2: Unclosed configuration block`,
-		"disable = " + strings.Repeat("[", 1000):                          `.hcl:1: nested too deeply`,
-		strings.Repeat("#", maxSize+1):                                    `.hcl is larger than 1 MiB`,
+		"disable = " + strings.Repeat("[", 100_000):                       `.hcl:1: Nested too deeply`,
+		strings.Repeat("#", 1<<20+1):                                      `.hcl is larger than 1 MiB`,
 	} {
-		if _, err := Load(tree(t, map[string]string{FileName: text})); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := included(t, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q: got %v, want %s", text, err, want)
 		}
 	}
-	if _, err := Load(tree(t, map[string]string{FileName + "/x": ""})); err == nil || !strings.Contains(err.Error(), "not a regular file") {
+	if _, err := including(t, tree(t, map[string]string{FileName + "/x": ""}), FileName); err == nil || !strings.Contains(err.Error(), "not a regular file") {
 		t.Errorf("a folder: got %v", err)
 	}
 }
 
-func TestLoadVariables(t *testing.T) {
+func TestTheVariable(t *testing.T) {
 	dir := tree(t, map[string]string{FileName: "broken {", "other.hcl": sample})
 	t.Setenv("RUNSHIM_DISABLE", "all")
-	if s, err := Load(dir); err != nil || !s.AllDisabled() {
+	if s, err := including(t, dir, FileName); err != nil || !s.AllDisabled() || s.UnnamedFile() != nil {
 		t.Errorf("all must get past a broken file: %v", err)
 	}
-	t.Setenv("RUNSHIM_CONFIG", "other.hcl")
 	t.Setenv("RUNSHIM_DISABLE", "ignore, Quantities")
-	if s, err := Load(dir); err != nil || !slices.Equal(s.Disabled, []string{"launch-stage", "ignore", "quantities"}) {
-		t.Errorf("got %v, %v", s.Disabled, err)
-	}
-	t.Setenv("RUNSHIM_CONFIG", "missing.hcl")
-	if _, err := Load(dir); err == nil || !strings.Contains(err.Error(), "RUNSHIM_CONFIG names") {
-		t.Errorf("got %v", err)
+	if s, err := including(t, dir, "other.hcl"); err != nil || !slices.Equal(s.Disabled, []string{"ignore", "quantities", "launch-stage"}) || len(s.Warnings) != 1 {
+		t.Errorf("got %v, %q, %v", s.Disabled, s.Warnings, err)
 	}
 	t.Setenv("RUNSHIM_DISABLE", "ignor")
 	if _, err := Load(dir); err == nil || !strings.Contains(err.Error(), `RUNSHIM_DISABLE: unknown rule "ignor". Did you mean "ignore"?`) {

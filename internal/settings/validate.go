@@ -65,7 +65,7 @@ func (s Settings) Validate(pins ...Pin) error {
 		return err
 	}
 	return fmt.Errorf("%w\n\nTypes and paths are checked against the provider version that this root module pins. "+
-		"Put one that only other versions have in a %s of the root modules that pin them, with inherit = true", err, FileName)
+		"Put one that only other versions have in the runshim block of the root modules that pin them", err)
 }
 
 func (p pendingList) validate(pins []Pin) error {

@@ -38,7 +38,7 @@ func TestValidateOtherTypes(t *testing.T) {
 		{service, `"service"`, `names = ["api"]`, `.hcl:4: google_project_service has no name`},
 		{service + "," + job, `"image"`, "", `.hcl:3: google_project_service has none of the list's fields`},
 	} {
-		s, err := Load(tree(t, map[string]string{FileName: fmt.Sprintf("ignore {\ntypes = [%s]\nfields = [%s]\n%s\n}", c.types, c.fields, c.more)}))
+		s, err := included(t, fmt.Sprintf("ignore {\ntypes = [%s]\nfields = [%s]\n%s\n}", c.types, c.fields, c.more))
 		if err != nil || s.Warnings != nil {
 			t.Fatalf("%+v: %v, %q", c, err, s.Warnings)
 		}
@@ -46,7 +46,7 @@ func TestValidateOtherTypes(t *testing.T) {
 			t.Errorf("%+v: got %v", c, err)
 		}
 	}
-	untyped, _ := Load(tree(t, map[string]string{FileName: `ignore { fields = ["zone"] }`}))
+	untyped, _ := included(t, `ignore { fields = ["zone"] }`)
 	if err := untyped.Validate(pin); !strings.Contains(fmt.Sprint(err), "give its type in types") {
 		t.Errorf("without types: got %v", err)
 	}

@@ -2,105 +2,61 @@ package settings
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"runshim/normalize/merge"
 )
 
-// WithWrittenBlock adds what a provider's runshim block says, for a command that
-// reads the configuration and cannot evaluate it. Each constant entry is checked.
-// A list is added, with its file and line, only if it is constant throughout and
-// selects something.
-func (s Settings) WithWrittenBlock(block *hcl.Block) (Settings, error) {
-	s.HasBlock = true
-	if disablesAll(s.disabledByVariable) {
+// A WrittenBlock is a runshim block as a command reads it, which cannot evaluate the configuration.
+type WrittenBlock struct {
+	// Options holds the arguments that stand beside the lists, by name.
+	Options map[string]WrittenArgument
+	Lists   []WrittenList
+}
+
+// A WrittenList is a list in a WrittenBlock, or the content of a dynamic one.
+type WrittenList struct {
+	Mode      merge.Mode
+	At        hcl.Range
+	Dynamic   bool
+	Arguments map[string]WrittenArgument
+}
+
+// A WrittenArgument is an argument in a WrittenBlock.
+type WrittenArgument struct {
+	// Value has the type that BlockType gives it. It is unknown wherever it needs a variable or a function.
+	Value cty.Value
+	At    hcl.Range
+	// Source is the expression as the file has it.
+	Source string
+}
+
+// WithWrittenBlock is WithBlock for a command. Each constant entry is checked. A list
+// is added, with its file and line, only if it is constant throughout and selects something.
+func (s Settings) WithWrittenBlock(block WrittenBlock) (Settings, error) {
+	if s = s.withEmptyBlock(); disablesAll(s.disabledByVariable) {
 		return s, nil
-	}
-	schema := &hcl.BodySchema{
-		Attributes: optionSchemas(),
-		Blocks:     append(listHeaders(), hcl.BlockHeaderSchema{Type: "dynamic", LabelNames: []string{"type"}}),
-	}
-	content, diags := block.Body.Content(schema)
-	if diags.HasErrors() {
-		return s, fromDiagnostics(diags)
 	}
 	var src source
 	var faults []error
 	for _, name := range options {
-		faults = append(faults, src.addWrittenOption(content.Attributes[name]))
-	}
-	for _, list := range content.Blocks {
-		if list.Type == "dynamic" {
-			faults = append(faults, src.checkDynamic(list))
-		} else {
-			faults = append(faults, src.addWritten(list.Type, list))
+		if option, set := block.Options[name]; set {
+			faults = append(faults, src.addOptionValue(name, option.Value, lineOf(option.At)))
 		}
 	}
-	return s.with(src), errors.Join(faults...)
-}
-
-func (s *source) addWrittenOption(attr *hcl.Attribute) error {
-	if attr == nil {
-		return nil
-	}
-	value, err := constantsOf(attr)
-	if err != nil {
-		return err
-	}
-	return s.addOptionValue(attr.Name, value, lineOf(attr.Range))
-}
-
-func (s *source) addWritten(kind string, list *hcl.Block) error {
-	mode, ok := modeNamed(kind)
-	if !ok {
-		return at(lineOf(list.DefRange), fmt.Errorf("%q is no kind of list: write one of %v", kind, merge.Modes()))
-	}
-	content, diags := list.Body.Content(listSchema())
-	if diags.HasErrors() {
-		return fromDiagnostics(diags)
-	}
-	values := map[string]cty.Value{}
-	for name, attr := range content.Attributes {
-		var err error
-		if values[name], err = constantsOf(attr); err != nil {
-			return err
+	for _, list := range block.Lists {
+		values := map[string]cty.Value{}
+		for name, arg := range list.Arguments {
+			values[name] = arg.Value
+		}
+		before := src.lists
+		faults = append(faults, src.addValues(list.Mode, lineOf(list.At), values, func(name string) place { return lineOf(list.Arguments[name].At) }))
+		if list.Dynamic {
+			src.lists = before // for_each may make any number of them
 		}
 	}
-	return s.addValues(mode, lineOf(list.DefRange), values, func(name string) place { return lineOf(content.Attributes[name].Range) })
-}
-
-// checkDynamic adds no list, since for_each may make any number of them.
-func (s *source) checkDynamic(dynamic *hcl.Block) error {
-	content, _, diags := dynamic.Body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "content"}}})
-	if diags.HasErrors() {
-		return fromDiagnostics(diags)
-	}
-	var made source
-	for _, list := range content.Blocks {
-		if err := made.addWritten(dynamic.Labels[0], list); err != nil {
-			return err
-		}
-	}
-	s.warnings, s.pending = append(s.warnings, made.warnings...), append(s.pending, made.pending...)
-	return nil
-}
-
-// constantsOf returns an argument's value, which is unknown wherever it needs a
-// variable or a function.
-func constantsOf(attr *hcl.Attribute) (cty.Value, error) {
-	ty := argumentType(attr.Name)
-	// Without a context, the JSON syntax would take "${var.x}" for plain text.
-	value, diags := attr.Expr.Value(&hcl.EvalContext{})
-	converted, err := convert.Convert(value, ty)
-	switch {
-	case diags.HasErrors() && (err != nil || converted.IsWhollyKnown()):
-		return cty.UnknownVal(ty), nil
-	case err != nil:
-		return cty.NilVal, at(lineOf(attr.Range), fmt.Errorf("%s must be a %s", attr.Name, ty.FriendlyName()))
-	}
-	return converted, nil
+	s, err := s.withBlockSource(src)
+	return s, errors.Join(append(faults, err)...)
 }

@@ -1,12 +1,11 @@
 package tfconfig
 
 import (
-	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 )
 
@@ -14,24 +13,26 @@ import (
 type Call struct {
 	// Declaration is empty for the source of a Terragrunt unit.
 	Declaration Declaration
+	// Source is the source as far as it is constant.
+	Source string
 	// Dir is the module's directory, if the source is a path that exists.
 	Dir string
 	// Computed is true if the source depends on variables and may be a path.
 	Computed bool
 }
 
-// calls returns the module's calls of other modules. Where several blocks give
+// findCalls returns the module's calls of other modules. Where several blocks give
 // one call a source, a CLI takes the last, and a module read for both has each.
-func (m Module) calls() []Call {
+func (m *Module) findCalls() []Call {
 	var calls []Call
-	for _, declaration := range m.Declarations("module") {
+	for _, declaration := range m.declarations("module") {
 		first := len(calls)
 		for _, block := range declaration {
 			source := Attribute(block.Body, "source")
 			if source == nil {
 				continue
 			}
-			if m.flavor != "" {
+			if m.flavor != BothCLIs {
 				calls = calls[:first]
 			}
 			call := newCall(m.Dir, source.Expr)
@@ -45,25 +46,28 @@ func (m Module) calls() []Call {
 // TerragruntFile is the configuration of a Terragrunt unit.
 const TerragruntFile = "terragrunt.hcl"
 
-// TerragruntCalls returns the source of the Terragrunt unit in dir as a call. One
-// that may come from an included file, or from a part that does not parse, counts as computed.
-func TerragruntCalls(dir string) []Call {
-	text, err := os.ReadFile(filepath.Join(dir, TerragruntFile))
-	file, diags := hclsyntax.ParseConfig(text, TerragruntFile, hcl.InitialPos)
+// InTerragruntCache reports whether an absolute path is part of a copy that
+// Terragrunt made, and will make again.
+func InTerragruntCache(path string) bool {
+	return slices.Contains(strings.Split(path, string(filepath.Separator)), ".terragrunt-cache")
+}
+
+// TerragruntSource returns the source of the Terragrunt unit in dir as a call, which is
+// zero if there is none. One that may come from an included file, or from a part that
+// does not parse, counts as computed.
+func (l *Loader) TerragruntSource(dir string) Call {
+	file := l.file(dir, TerragruntFile)
 	for _, block := range Nested(file.Body, "terraform", 0) {
 		if source := Attribute(block.Body, "source"); source != nil {
-			return []Call{newCall(dir, source.Expr)}
+			return newCall(dir, source.Expr)
 		}
 	}
-	if err != nil || diags.HasErrors() || len(Nested(file.Body, "include", 0))+len(Nested(file.Body, "include", 1)) > 0 {
-		return []Call{{Computed: true}}
-	}
-	return nil
+	return Call{Computed: file.Err != nil || len(Nested(file.Body, "include", 0))+len(Nested(file.Body, "include", 1)) > 0}
 }
 
 func newCall(dir string, source hcl.Expression) Call {
-	var call Call
 	text, whole := knownStart(source)
+	call := Call{Source: text}
 	switch path := strings.ReplaceAll(text, `\`, "/"); {
 	case !whole:
 		call.Computed = path == "" || path[0] == '.'

@@ -39,7 +39,9 @@ func Upstream(source string) locate.Provider {
 }
 
 // Providers returns the configurations of google and google-beta that have a block.
-func (m Module) Providers() []Provider {
+func (m *Module) Providers() []Provider { return slices.Clone(m.providers) }
+
+func (m *Module) findProviders() []Provider {
 	var all []Provider
 	for _, block := range m.Blocks("provider") {
 		name := ProviderName{Local: block.Labels[0]}
@@ -55,33 +57,18 @@ func (m Module) Providers() []Provider {
 	return all
 }
 
-// Arguments returns what the configuration sets besides its alias and version,
-// with the text of those that are plain strings.
-func (p Provider) Arguments() map[string]string {
-	arguments := map[string]string{}
-	for _, block := range p.Blocks {
-		attributes, _ := block.Body.JustAttributes()
-		for name, attribute := range attributes {
-			if name != "alias" && name != "version" {
-				arguments[name] = literal(attribute.Expr)
-			}
-		}
-	}
-	return arguments
-}
-
-// IsBaseless reports whether no file but an override file has a block for it.
-func (p Provider) IsBaseless() bool { return len(p.Blocks) == 0 || p.Blocks[0].File.IsOverride() }
-
+// isEmpty reports whether the configuration sets nothing but its alias and version.
 func (p Provider) isEmpty() bool {
-	return len(p.Arguments()) == 0 && !slices.ContainsFunc(p.Blocks, func(block Block) bool {
-		_, nestedBlocks := block.Body.JustAttributes()
-		return nestedBlocks.HasErrors()
+	return !slices.ContainsFunc(p.Blocks, func(block Block) bool {
+		attributes, nestedBlocks := block.Body.JustAttributes()
+		delete(attributes, "alias")
+		delete(attributes, "version")
+		return len(attributes) > 0 || nestedBlocks.HasErrors()
 	})
 }
 
-// requirements returns the source that required_providers gives each local name.
-func (m Module) requirements() map[string]string {
+// findRequired returns the source that required_providers gives each local name.
+func (m *Module) findRequired() map[string]string {
 	sources := map[string]string{}
 	for _, terraform := range m.Blocks("terraform") {
 		for _, required := range Nested(terraform.Body, "required_providers", 0) {
@@ -101,12 +88,8 @@ func (m Module) requirements() map[string]string {
 }
 
 // Source returns the address that a local name stands for, without the CLI's own registry.
-func (m Module) Source(local string) string {
-	return m.fullSource(cmp.Or(m.requirements()[local], local))
-}
-
-func (m Module) fullSource(written string) string {
-	source := strings.ToLower(written)
+func (m *Module) Source(local string) string {
+	source := strings.ToLower(cmp.Or(m.required[local], local))
 	if !strings.Contains(source, "/") {
 		return "hashicorp/" + source
 	}
@@ -114,8 +97,8 @@ func (m Module) fullSource(written string) string {
 }
 
 // LocalName returns the name by which the module can refer to a source, or "".
-func (m Module) LocalName(source string) string {
-	for _, local := range append(slices.Sorted(maps.Keys(m.requirements())), string(Upstream(source))) {
+func (m *Module) LocalName(source string) string {
+	for _, local := range append(slices.Sorted(maps.Keys(m.required)), string(Upstream(source))) {
 		if m.Source(local) == source {
 			return local
 		}
@@ -124,18 +107,19 @@ func (m Module) LocalName(source string) string {
 }
 
 // Sources returns each source of google and google-beta that the module mentions, sorted.
-func (m Module) Sources() []string {
-	required := m.requirements()
-	locals := slices.Collect(maps.Keys(required))
+func (m *Module) Sources() []string { return slices.Clip(m.sources) }
+
+func (m *Module) findSources() []string {
+	locals := slices.Collect(maps.Keys(m.required))
 	for _, block := range m.Blocks("provider") {
 		locals = append(locals, block.Labels[0])
 	}
-	for _, resource := range slices.Concat(m.Declarations("resource"), m.Declarations("data")) {
+	for _, resource := range slices.Concat(m.resources, m.declarations("data")) {
 		locals = append(locals, resource.providerName().Local)
 	}
 	sources := map[string]bool{}
 	for _, local := range locals {
-		if source := m.fullSource(cmp.Or(required[local], local)); Upstream(source) != "" {
+		if source := m.Source(local); Upstream(source) != "" {
 			sources[source] = true
 		}
 	}

@@ -12,12 +12,11 @@ import (
 	"strings"
 
 	"runshim/internal/tfcli"
-	"runshim/normalize"
 )
 
 // A Node is a module as one chain of calls reaches it from a root module.
 type Node struct {
-	Module
+	*Module
 	// Address is empty for the root module, and otherwise like module.app.module.run.
 	Address string
 	// Parent is nil for the root module, and otherwise holds Call.
@@ -32,75 +31,50 @@ type Node struct {
 	fault error
 }
 
-// A Loader reads trees of modules, and each directory once. The zero Loader
-// reads the files of both CLIs. It is not safe for concurrent use.
-type Loader struct {
-	Flavor tfcli.Flavor
-	// PathsOnly leaves every downloaded module missing.
-	PathsOnly bool
-
-	modules map[string]Module
-}
-
-// Read returns the module in dir alone.
-func (l *Loader) Read(dir string) Module {
-	module, ok := l.modules[dir]
-	if ok {
-		return module
+// Load reads what it can of the root module in dir and of all that it calls, by path
+// or through the downloads in a data directory. With "" for that, every downloaded module
+// is missing. [Node.Faults] says what it could not read.
+func (l *Loader) Load(dir string, flavor tfcli.Flavor, dataDir string) *Node {
+	root := &Node{Module: l.Read(dir, flavor)}
+	// Downloads belong to one root module, so they need not stay in memory for the next.
+	walk := treeWalk{own: l, downloaded: new(Loader)}
+	if dataDir != "" {
+		walk.downloads, root.fault = readDownloads(root.Dir, dataDir)
 	}
-	if module = Read(dir); l.Flavor != "" {
-		module = module.For(l.Flavor)
-	}
-	if l.modules == nil {
-		l.modules = map[string]Module{}
-	}
-	l.modules[dir] = module
-	return module
-}
-
-// Load reads what it can of the root module in dir and of all that it calls, by
-// path or through init's downloads. [Node.Faults] says what it could not.
-func (l *Loader) Load(dir string) *Node {
-	root := &Node{Module: l.Read(dir)}
-	var downloads map[string]string
-	if !l.PathsOnly {
-		downloads, root.fault = readDownloads(root.Dir)
-	}
-	l.addChildren(root, downloads)
+	walk.addChildren(root)
 	return root
 }
 
-func (l *Loader) addChildren(parent *Node, downloads map[string]string) {
-	for _, call := range parent.calls() {
-		child := &Node{Parent: parent, Call: call, Downloaded: parent.Downloaded || call.Dir == ""}
+type treeWalk struct {
+	own, downloaded *Loader
+	// downloads holds directories by the address of their module.
+	downloads map[string]string
+}
+
+func (w treeWalk) addChildren(parent *Node) {
+	for _, call := range parent.calls {
+		child := &Node{Module: &Module{}, Parent: parent, Call: call, Downloaded: parent.Downloaded || call.Dir == ""}
 		child.Address = parent.Qualify("module." + call.Declaration[0].Labels[0])
 		parent.Children = append(parent.Children, child)
-		dir := cmp.Or(call.Dir, downloads[child.Address])
+		dir, loader := cmp.Or(call.Dir, w.downloads[child.Address]), w.own
+		if child.Downloaded {
+			loader = w.downloaded
+		}
 		switch {
 		case dir == "":
 			child.Missing = true
 		case parent.isInside(dir):
 			child.fault = fmt.Errorf("%s: the module calls itself: correct its source", call.Declaration[0].DefRange)
 		default:
-			child.Module = l.Read(dir)
-			l.addChildren(child, downloads)
+			child.Module = loader.Read(dir, parent.flavor)
+			w.addChildren(child)
 		}
 	}
-}
-
-func (n *Node) isInside(dir string) bool {
-	return n != nil && (n.Dir == dir || n.Parent.isInside(dir))
 }
 
 // readDownloads returns the directories that init has recorded and that exist, by address.
-func readDownloads(root string) (map[string]string, error) {
-	within := func(path string) string {
-		if filepath.IsAbs(path) {
-			return path
-		}
-		return filepath.Join(root, path)
-	}
-	path := filepath.Join(within(cmp.Or(os.Getenv("TF_DATA_DIR"), ".terraform")), "modules", "modules.json")
+func readDownloads(root, dataDir string) (map[string]string, error) {
+	path := filepath.Join(dataDir, "modules", "modules.json")
 	text, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -114,9 +88,16 @@ func readDownloads(root string) (map[string]string, error) {
 	}
 	dirs := map[string]string{}
 	for _, module := range manifest.Modules {
-		dirs["module."+strings.ReplaceAll(module.Key, ".", ".module.")], _ = RealPath(within(module.Dir))
+		if !filepath.IsAbs(module.Dir) {
+			module.Dir = filepath.Join(root, module.Dir)
+		}
+		dirs["module."+strings.ReplaceAll(module.Key, ".", ".module.")], _ = RealPath(module.Dir)
 	}
 	return dirs, nil
+}
+
+func (n *Node) isInside(dir string) bool {
+	return n != nil && (n.Dir == dir || n.Parent.isInside(dir))
 }
 
 // Qualify returns the address of something in the module, given its address there.
@@ -158,10 +139,12 @@ func (n *Node) MissingModules() []string {
 	return addresses
 }
 
-// Resources returns the module's own resources of the given types.
-func (m Module) Resources(types []string) []Declaration {
-	return slices.DeleteFunc(m.Declarations("resource"), func(d Declaration) bool { return !slices.Contains(types, d[0].Labels[0]) })
+// UsesGoogle reports whether a module in or below the node mentions google or google-beta.
+func (n *Node) UsesGoogle() bool {
+	return slices.ContainsFunc(n.All(), func(node *Node) bool { return len(node.sources) > 0 })
 }
 
-// CloudRun returns the module's own resources of the types that runshim's rules know.
-func (m Module) CloudRun() []Declaration { return m.Resources(normalize.Types()) }
+// UsesCloudRun reports whether a module in or below the node has a Cloud Run resource.
+func (n *Node) UsesCloudRun() bool {
+	return slices.ContainsFunc(n.All(), func(node *Node) bool { return len(node.cloudRun) > 0 })
+}

@@ -2,7 +2,7 @@ package tfconfig
 
 import (
 	"fmt"
-	"strings"
+	"os"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -17,7 +17,7 @@ func load(t *testing.T, flavor tfcli.Flavor, files map[string]string) *Node {
 	for name, text := range files {
 		rt.Write(t, name, text)
 	}
-	root := (&Loader{Flavor: flavor}).Load(".")
+	root := new(Loader).Load(".", flavor, ".terraform")
 	rt.Must(t, root.Faults())
 	return root
 }
@@ -85,32 +85,14 @@ func TestOverridesOfAnyNameAndFormat(t *testing.T) {
 	}
 }
 
-func TestLists(t *testing.T) {
-	for name, text := range map[string]string{
-		"main.tf": "\ufeffprovider \"google\" {\r\n" + `runshim {
-  share { fields = ["image"] }
-  dynamic "allow" {
-    for_each = var.all
-    content { fields = allow.value }
-  }
-}
-}`,
-		"main.tf.json": `{"provider": {"google": {
-"runshim": {
-  "share": { "fields": ["image"] },
-  "dynamic": { "allow": {
-    "for_each": "${var.all}",
-    "content": { "fields": "${allow.value}" }
-}}}}}}`,
-	} {
-		block, _ := load(t, tfcli.Terraform, map[string]string{name: text}).Providers()[0].Runshim()
-		var got []string
-		for _, list := range block.Lists("allow", "share") {
-			fields, constant := list.Written("fields")
-			got = append(got, fmt.Sprint(list.DefRange.Start.Line, " ", list.Kind, " ", list.Dynamic, constant, " ", strings.Trim(fields, `"${}`)))
-		}
-		if diff := cmp.Diff([]string{`3 share false true ["image"]`, "6 allow true false allow.value"}, got); diff != "" {
-			t.Errorf("%s (-want +got):\n%s", name, diff)
+func TestAFileIsParsedOnce(t *testing.T) {
+	load(t, tfcli.Terraform, map[string]string{"app/main.tf": job("a", ""), "a/main.tf": `module "m" { source = "../app" }`, "b/b.tf": ""})
+	rt.Must(t, os.Symlink("../app/main.tf", "b/linked.tf"))
+	var loader Loader
+	first := loader.Load("a", BothCLIs, "").Children[0].Files[0]
+	for _, again := range []*File{loader.Load("a", tfcli.OpenTofu, "").Children[0].Files[0], loader.Read("b", tfcli.Terraform).Files[1]} {
+		if again.Content != first.Content {
+			t.Errorf("%s was parsed again", again.Name)
 		}
 	}
 }

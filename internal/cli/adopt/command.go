@@ -1,17 +1,19 @@
+// Package adopt sets a repository up for runshim, or upgrades one that an earlier release
+// set up. It adds protection and moves none: it writes no list, and takes from
+// ignore_changes only the entries that hide nothing but noise.
 package adopt
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	installcmd "runshim/internal/cli/install"
 	"runshim/internal/cli/job"
-	"runshim/internal/cli/migrate"
-	"runshim/internal/locate"
 	"runshim/internal/roots"
+	"runshim/internal/tfconfig"
 )
 
 // Command returns `runshim adopt`.
@@ -19,14 +21,18 @@ func Command() *cobra.Command {
 	var approved bool
 	cmd := &cobra.Command{
 		Use:   "adopt",
-		Short: "Set a repository up: lists in place of ignore_changes, and runshim installed",
-		Long: `Find the root modules in and below the directory. Give each provider block that
-Cloud Run resources use a runshim block, and move ignore_changes into its ignore
-lists. Show all that as one diff. On a yes, run init where it is needed, install
-runshim, and make all of the edits or none. Without a yes, exit 1.
+		Short: "Set a repository up: add the runshim block, and install runshim",
+		Long: `Find the root modules in and below the directory that use Cloud Run. Give their
+provider blocks a runshim block, and delete the entries of ignore_changes that a
+rule covers, such as client. Every other entry stays. Show all that as one diff.
+On a yes, install runshim, and make all of the edits or none. Without a yes,
+exit 1.
 
-It needs no credentials, and writes nothing to Cloud Run or to state. What cannot
-move stays in ignore_changes, with the reason. It is safe to repeat.`,
+It is also the step that upgrades from an earlier release: it names .runshim.hcl
+files in include, and deletes runshim_override.tf.
+
+It needs no credentials, and writes nothing to Cloud Run or to state. It is safe
+to repeat.`,
 		Example: `  runshim adopt
   runshim adopt -auto-approve --exclude legacy`,
 		Args: cobra.NoArgs,
@@ -38,68 +44,66 @@ move stays in ignore_changes, with the reason. It is safe to repeat.`,
 }
 
 func adoptRepository(cmd *cobra.Command, approved bool) error {
-	run, err := migrationRun(cmd)
+	excluded, err := job.Exclusions(cmd)
 	if err != nil {
 		return err
 	}
-	tree, err := roots.Scan(run.WorkDir)
+	loader := job.Loader(cmd.Context())
+	tree, err := roots.Scan(loader, job.WorkDir(cmd))
 	if err != nil {
 		return err
 	}
+	if tfconfig.InTerragruntCache(tree.Dir) {
+		return fmt.Errorf("%s is Terragrunt's copy of a module, so edits would be lost: run `runshim adopt` above the units", tree.Dir)
+	}
+	p := newPlanner(loader, tree.Dir, excluded)
 	units := tree.TerragruntUnits()
 	dirs, skipped := tree.Roots()
 	dirs = slices.DeleteFunc(dirs, func(dir string) bool { return slices.Contains(units, dir) })
 	skipped = slices.DeleteFunc(skipped, func(s roots.Skipped) bool { return slices.Contains(units, s.Dir) })
-	recipe, err := run.ForTerragrunt(slices.DeleteFunc(units, run.Excluded.Has))
+	recipe, err := p.forTerragrunt(slices.DeleteFunc(units, excluded.Has))
 	if err != nil {
 		return err
 	}
-	defer printRecipe(cmd, recipe)
-	if len(recipe.Units) > 0 && !slices.ContainsFunc(dirs, func(dir string) bool { return !run.Excluded.Has(dir) }) {
+	printRecipe(cmd, recipe)
+	if len(recipe.units) > 0 && !slices.ContainsFunc(dirs, func(dir string) bool { return !excluded.Has(dir) }) {
+		cmd.Print(nextShare)
 		return nil
 	}
 	paths, err := job.SelectRootModules(cmd, tree.Dir, dirs, skipped)
 	if err != nil {
 		return err
 	}
-	return job.HoldingAll(cmd, paths, func() error { return adoptRootModules(cmd, run, paths, approved) })
+	return job.HoldingAll(cmd, paths, func() error { return adoptRootModules(cmd, p, paths, approved) })
 }
 
-func adoptRootModules(cmd *cobra.Command, run migrate.Run, paths []string, approved bool) error {
-	read := job.RunOn(cmd, paths, job.Activity{Title: "Root modules read", Logged: true}, func(ctx context.Context, dir string) (migrateReport, error) {
-		repo, err := locate.OpenBeforeInit(dir)
-		if err == nil {
-			err = FetchModules(ctx, repo)
-		}
-		if err != nil {
-			return migrateReport{}, err
-		}
-		return readRootModule(ctx, dir)
-	})
+func adoptRootModules(cmd *cobra.Command, p *planner, paths []string, approved bool) error {
+	read := job.RunOn(cmd, paths, job.Activity{Title: "Root modules read", Logged: true}, readRootModule)
 	if err := refuseFailures(read); err != nil {
 		return err
 	}
-	all := make([]*migrate.Root, len(read))
-	for i, o := range read {
-		all[i] = o.Report.root
+	for _, o := range read {
+		o.Report.path = o.Path
+		p.roots = append(p.roots, o.Report)
 	}
-	plan, err := run.ToProviderBlocks(all)
+	planned, err := p.plan()
 	if err != nil {
 		return err
 	}
-	printAdoption(cmd, paths, plan)
+	printPlan(cmd, planned)
+	isDone := !slices.ContainsFunc(planned.adopted, func(root *rootModule) bool { return !installcmd.IsDone(root.Survey) })
 	switch {
-	case !approved && len(plan.Edits) == 0 && allInstalled(cmd, paths):
+	case len(planned.edits) == 0 && (len(planned.adopted) == 0 || isDone && !approved):
 		cmd.Println("There is nothing that adopt can change.")
-	case !approved && !confirm(cmd, plan):
+	case !approved && !confirm(cmd):
 		return errors.New("nothing was changed: answer yes on a terminal, or add -auto-approve")
 	default:
-		if err := installAndEdit(cmd, paths, plan.Edits); err != nil {
+		if err := installAndEdit(cmd, planned); err != nil {
 			return err
 		}
-		printNextSteps(cmd, plan)
+		printNextSteps(cmd, planned)
 	}
-	warnOfUnprotected(cmd, paths)
+	printUnfinished(cmd, p.roots)
 	return nil
 }
 
@@ -115,14 +119,4 @@ func refuseFailures[R job.Report](outcomes []job.Outcome[R]) error {
 		return nil
 	}
 	return fmt.Errorf("%w\n\nNo configuration was changed. Correct that, or leave the root module out with --exclude, and run adopt again", errors.Join(faults...))
-}
-
-func migrationRun(cmd *cobra.Command) (migrate.Run, error) {
-	excluded, err := job.Exclusions(cmd)
-	return migrate.Run{WorkDir: job.WorkDir(cmd), Excluded: excluded}, err
-}
-
-func readRootModule(_ context.Context, dir string) (migrateReport, error) {
-	root, err := migrate.Read(dir)
-	return migrateReport{root: root}, err
 }

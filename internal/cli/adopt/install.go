@@ -1,15 +1,19 @@
 package adopt
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/spf13/cobra"
 
+	"runshim/internal/cli/builds"
 	"runshim/internal/cli/change"
-	"runshim/internal/cli/inspect"
 	installcmd "runshim/internal/cli/install"
 	"runshim/internal/cli/job"
 	"runshim/internal/fileedit"
@@ -17,26 +21,30 @@ import (
 	"runshim/internal/locate"
 )
 
-func allInstalled(cmd *cobra.Command, paths []string) bool {
-	return !slices.ContainsFunc(paths, func(path string) bool {
-		repo, err := locate.OpenBeforeInit(filepath.Join(job.WorkDir(cmd), path))
-		return err != nil || !IsInstalled(repo)
-	})
-}
-
 // installAndEdit installs first, so that no root module has the block and no
 // runshim. If anything fails, it puts back each root module that had no runshim.
-func installAndEdit(cmd *cobra.Command, paths []string, edits []fileedit.Edit) error {
+func installAndEdit(cmd *cobra.Command, planned plan) error {
+	var paths []string
 	var undo []func() error
-	for _, path := range paths {
-		if repo, err := locate.OpenBeforeInit(filepath.Join(job.WorkDir(cmd), path)); err == nil {
-			undo = append(undo, Undoing(repo))
-		}
+	byDir := map[string]*rootModule{}
+	for _, root := range planned.adopted {
+		paths, undo = append(paths, root.path), append(undo, undoing(root.Repo))
+		byDir[filepath.Join(job.WorkDir(cmd), root.path)] = root
 	}
-	installed := job.RunOn(cmd, paths, job.Activity{Title: "Root modules set up", Logged: true}, initAndInstall)
+	// Root modules may link to one lock file, and this command holds them all.
+	lockFiles := map[string]*sync.Mutex{}
+	for _, root := range planned.adopted {
+		lockFiles[root.lockDir()] = new(sync.Mutex)
+	}
+	installed := job.RunOn(cmd, paths, job.Activity{Title: "Root modules set up", Logged: true}, func(ctx context.Context, dir string) (change.Report, error) {
+		turn := lockFiles[byDir[dir].lockDir()]
+		turn.Lock()
+		defer turn.Unlock()
+		return installcmd.Into(ctx, byDir[dir].Survey)
+	})
 	err := refuseFailures(installed)
 	if err == nil {
-		err = fileedit.Apply(edits)
+		err = fileedit.Apply(planned.edits)
 	}
 	if err != nil {
 		for _, putBack := range undo {
@@ -44,28 +52,81 @@ func installAndEdit(cmd *cobra.Command, paths []string, edits []fileedit.Edit) e
 		}
 		return err
 	}
-	for _, o := range installed {
+	for i, o := range installed {
 		job.PrintWarningsOf(cmd, o.Path, o.Report.Warnings)
+		if root := planned.adopted[i]; root.vendorsAnew() {
+			err = errors.Join(err, vendorAnew(root))
+		}
+	}
+	return err
+}
+
+// isEdited reports whether the root module's providers change. An earlier release may then refuse them.
+func (root *rootModule) isEdited() bool {
+	return slices.ContainsFunc(root.providers, (*provider).needsEdit)
+}
+
+func (root *rootModule) vendoredPlatforms() []locate.Platform {
+	var platforms []locate.Platform
+	for _, pin := range root.Repo.Pins {
+		for _, archive := range pin.Vendored() {
+			platforms = append(platforms, archive.Platform)
+		}
+	}
+	return slices.Compact(platforms)
+}
+
+// vendorsAnew reports whether this program can and must take the place of a vendored one.
+func (root *rootModule) vendorsAnew() bool {
+	return root.isEdited() && slices.Equal(root.vendoredPlatforms(), []locate.Platform{locate.ThisPlatform})
+}
+
+func vendorAnew(root *rootModule) error {
+	repo, err := locate.Open(root.Repo.Dir)
+	if err == nil {
+		own := func(locate.Platform) ([]byte, error) { return builds.OwnProgram() }
+		_, err = install.Installer{Repo: repo}.Vendor(install.Vendoring{Program: own})
+	}
+	if err != nil {
+		return fmt.Errorf("%s: the edits are made, but `runshim vendor` is still to do: %w", root.path, err)
 	}
 	return nil
 }
 
-func initAndInstall(ctx context.Context, dir string) (change.Report, error) {
-	repo, err := locate.OpenBeforeInit(dir)
-	if err == nil {
-		err = Init(ctx, repo)
+// packageWarnings tells of a runshim that plans here would use, and that adopt cannot replace.
+func (root *rootModule) packageWarnings() []string {
+	var warnings []string
+	const refuses = "and an earlier release may refuse the block. "
+	if root.isEdited() && !root.vendorsAnew() && len(root.vendoredPlatforms()) > 0 {
+		warnings = append(warnings, "runshim is vendored for other platforms, "+refuses+"Run `runshim vendor --release DIR` with this release's files.")
 	}
-	if err == nil {
-		repo, err = locate.OpenBeforeInit(dir)
+	if root.isEdited() && slices.ContainsFunc(root.Repo.Pins, locate.Pin.Mirrored) {
+		warnings = append(warnings, "runshim comes from a mirror, "+refuses+"Run `runshim mirror --force` with this one.")
 	}
-	if err != nil || len(repo.Pins) == 0 {
-		return change.Report{}, err // its downloaded modules turned out not to use google
+	return warnings
+}
+
+// undoing returns a function that takes out a runshim that is installed after this
+// call, and gives the lock file the text that it has now. What init has downloaded
+// stays. A root module that has runshim already is left as it then is.
+func undoing(repo locate.Repository) func() error {
+	if repo.HasRunshim() {
+		return func() error { return nil }
 	}
-	report, err := installcmd.Run(ctx, dir)
-	// The block that is about to be written does what that advice asks for.
-	report.Warnings = slices.DeleteFunc(report.Warnings, func(warning string) bool { return warning == inspect.GuardAdvice(repo) })
-	if report.Has(install.Unpacked, install.BySource, install.ByVendoring) {
-		report.Warnings = append(report.Warnings, "runshim is vendored or mirrored here, and an older release refuses the block. Run `runshim vendor` or `runshim mirror` with this one.")
+	before, _ := os.ReadFile(repo.LockPath())
+	return func() error {
+		now, err := locate.Open(repo.Dir)
+		if err != nil {
+			return nil // init wrote no lock file
+		}
+		if _, err := (install.Installer{Repo: now}).Uninstall(); err != nil {
+			return err
+		}
+		path, err := filepath.EvalSymlinks(repo.LockPath())
+		after, _ := os.ReadFile(path)
+		if err != nil || bytes.Equal(before, after) {
+			return err
+		}
+		return fileedit.Apply([]fileedit.Edit{{Path: path, Before: after, After: before}})
 	}
-	return report, err
 }

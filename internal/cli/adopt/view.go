@@ -4,88 +4,93 @@ import (
 	"bufio"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
-	"runshim/internal/cli/guard"
 	"runshim/internal/cli/job"
-	"runshim/internal/cli/migrate"
-	"runshim/internal/locate"
+	"runshim/internal/lockfile"
 )
 
-// printAdoption prints one diff, and below it what a reviewer should know.
-func printAdoption(cmd *cobra.Command, paths []string, plan migrate.Plan) {
-	var covered, left []string
-	for i, m := range plan.Migrations {
-		cmd.Print(m.Diff)
-		for _, line := range m.Covered {
-			covered = append(covered, filepath.ToSlash(paths[i])+": "+line)
-		}
-		for _, line := range m.Left {
-			if !slices.Contains(left, line) {
-				left = append(left, line)
-			}
+// printPlan prints one diff, and below it what a reviewer should know.
+func printPlan(cmd *cobra.Command, planned plan) {
+	cmd.Print(planned.diff)
+	job.PrintSection(cmd.OutOrStdout(), "These entries go from ignore_changes, since a rule does their work. All others stay:", planned.covered)
+	var paths, vendored []string
+	for _, root := range planned.adopted {
+		if paths = append(paths, root.path); root.vendorsAnew() {
+			vendored = append(vendored, root.path)
 		}
 	}
-	job.PrintSection(cmd.OutOrStdout(), coveredHeading, covered)
-	job.PrintSection(cmd.ErrOrStderr(), leftHeading, left)
-	for i, m := range plan.Migrations {
-		if m.Held != "" {
-			job.PrintWarningsOf(cmd, paths[i], []string{"it stays as it is, with its ignore_changes and no runshim block, because " + m.Held + "."})
-		}
-		job.PrintWarningsOf(cmd, paths[i], m.Cautions)
+	job.PrintSection(cmd.OutOrStdout(), "Installing runshim adds its hash to "+lockfile.Name+", which init writes if need be, in:", paths)
+	job.PrintSection(cmd.OutOrStdout(), "This runshim replaces the one that is vendored in terraform.d, in:", vendored)
+	for _, root := range planned.adopted {
+		job.PrintWarningsOf(cmd, root.path, root.warnings)
 	}
+	for _, line := range planned.obstacles {
+		cmd.PrintErrln("Warning:", line)
+	}
+}
+
+// obstacles says what adopt must leave to the user in a root module.
+func (root *rootModule) obstacles() []string {
+	var lines []string
+	if root.held != "" {
+		lines = append(lines, root.path+": it stays as it is, because "+root.held+".")
+	}
+	for _, provider := range root.providers {
+		if provider.byHand != "" {
+			lines = append(lines, root.path+": "+strings.TrimSpace(provider.byHand))
+		}
+	}
+	return lines
 }
 
 const nextSteps = `
 The edits are made, and runshim is installed. Plan to see that nothing new shows
 (a root module with a backend may ask for init first), and commit. From then on, a
 run without runshim stops and says to run ` + "`runshim install`" + `. In CI, run
-` + "`runshim check --recursive --strict`" + `.
+` + "`runshim install --recursive` and `runshim check --recursive --strict`" + `.
 `
 
 const nextShare = `
-Next: like ignore_changes, an ignore list also drops your own edits to its fields.
-Change ignore to share, and apply once with no other edit: that only saves a record
-of each resource. From then on deploys are still kept, and your edits land.
+ignore_changes keeps a deploy, but it also drops your own edits of those fields. To
+let the last writer win, add this to the runshim block and apply once:
+
+    share { fields = ["image", "traffic"] }
+
+Then you can take the image and traffic out of ignore_changes, in modules that only
+these root modules call. Deploys and rollbacks are still kept, and your edits land.
 `
 
-func printNextSteps(cmd *cobra.Command, plan migrate.Plan) {
-	switch {
-	case len(plan.Edits) == 0:
+func printNextSteps(cmd *cobra.Command, planned plan) {
+	if len(planned.edits) == 0 {
 		cmd.Println("runshim is installed, and no file was edited.")
-	case slices.ContainsFunc(plan.Migrations, func(m *migrate.Migration) bool { return m.Removes }):
-		cmd.Print(nextSteps + nextShare)
-	default:
-		cmd.Print(nextSteps + "\nNext: if a pipeline deploys, add share { fields = [\"image\"] } to the runshim block.\n")
+	} else {
+		cmd.Print(nextSteps)
 	}
+	cmd.Print(nextShare)
 }
 
-// warnOfUnprotected comes last, so that nobody takes a part for the whole.
-func warnOfUnprotected(cmd *cobra.Command, paths []string) {
-	var left []string
-	for _, path := range paths {
-		if repo, err := locate.OpenBeforeInit(filepath.Join(job.WorkDir(cmd), path)); err == nil && len(guard.Take(repo).Unprotected()) > 0 {
-			left = append(left, filepath.ToSlash(path))
+// printUnfinished comes last, so that nobody takes a part for the whole.
+func printUnfinished(cmd *cobra.Command, all []*rootModule) {
+	var paths []string
+	for _, root := range all {
+		if len(root.obstacles()) > 0 {
+			paths = append(paths, root.path)
 		}
 	}
-	job.PrintSection(cmd.ErrOrStderr(), "\nWarning: these root modules are not protected yet, for the reasons above, so `runshim check --strict` fails there:", left)
+	job.PrintSection(cmd.ErrOrStderr(), "\nWarning: these root modules are not set up yet, for the reasons above, so `runshim check --strict` fails there:", paths)
 }
 
-func confirm(cmd *cobra.Command, plan migrate.Plan) bool {
+func confirm(cmd *cobra.Command) bool {
 	terminal, ok := cmd.InOrStdin().(*os.File)
 	if !ok || !isatty.IsTerminal(terminal.Fd()) {
 		return false
 	}
-	if len(plan.Edits) > 0 {
-		cmd.PrintErr("Make these edits, and install runshim? Type yes: ")
-	} else {
-		cmd.PrintErr("No file needs an edit. Install runshim? Type yes: ")
-	}
+	cmd.PrintErr("Go on? Type yes: ")
 	return saysYes(terminal)
 }
 
@@ -93,12 +98,3 @@ func saysYes(in io.Reader) bool {
 	answer, _ := bufio.NewReader(in).ReadString('\n')
 	return slices.Contains([]string{"yes", "y"}, strings.ToLower(strings.TrimSpace(answer)))
 }
-
-const (
-	coveredHeading = "These are covered already, so they need no new list:"
-	leftHeading    = "Warning: these stay in ignore_changes:"
-)
-
-type migrateReport struct{ root *migrate.Root }
-
-func (migrateReport) Print(_, _ io.Writer) {}

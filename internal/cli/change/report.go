@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"runshim/internal/cli/guard"
 	"runshim/internal/cli/inspect"
 	"runshim/internal/install"
 	"runshim/internal/locate"
 	"runshim/internal/tfcli"
+	"runshim/internal/tfconfig"
 )
 
 // A Report says what a command did to each pinned provider.
@@ -45,28 +45,18 @@ func (r Report) Has(outcomes ...install.Outcome) bool {
 	return slices.ContainsFunc(r.Results, func(result install.Result) bool { return slices.Contains(outcomes, result.Outcome) })
 }
 
-func (r *Report) AdviseGuard(repo locate.Repository) {
-	if advice := inspect.GuardAdvice(repo); advice != "" {
-		r.Warnings = append(r.Warnings, advice)
-	}
-}
-
 // WarnOfUpstreamAlone says what follows from taking runshim away.
-func (r *Report) WarnOfUpstreamAlone(repo locate.Repository) {
-	survey := guard.Take(repo)
-	if files := survey.Files(); len(files) > 0 {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("the guard in %s now stops every plan here. To plan with upstream alone, run `runshim require --remove`.",
-			repo.Short(files[0])))
-	}
+func (r *Report) WarnOfUpstreamAlone(survey tfconfig.Survey) {
 	var blocks []string
-	for _, block := range survey.Blocks() {
-		blocks = append(blocks, fmt.Sprintf("%s:%d", repo.Relative(block.File.Path), block.DefRange.Start.Line))
+	for _, c := range survey.WithBlocks() {
+		block, _ := c.Runshim()
+		blocks = append(blocks, fmt.Sprintf("%s:%d", survey.Repo.Relative(block.File.Path), block.DefRange.Start.Line))
 	}
 	if len(blocks) > 0 {
 		r.Warnings = append(r.Warnings, "upstream alone refuses a runshim block, so every plan here now stops. To plan with upstream alone, the block must go too:\n  "+
 			strings.Join(blocks, "\n  "))
 	}
-	found, _, err := inspect.Lists(repo, survey)
+	found, err := inspect.Lists(survey)
 	lists := inspect.Descriptions(found)
 	if err = errors.Join(err, survey.Root.Faults()); err != nil {
 		lists = append(lists, "not all could be read: "+err.Error())

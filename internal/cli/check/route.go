@@ -14,6 +14,7 @@ import (
 
 	"runshim/internal/locate"
 	"runshim/internal/tfcli"
+	"runshim/internal/tfconfig"
 )
 
 // Route is how a CLI comes to launch runshim for one provider.
@@ -92,7 +93,7 @@ func overridden(pin locate.Pin, dir, file string) (Route, error) {
 
 func packaged(pin locate.Pin) (Route, error) {
 	route := Route{How: "installed in place"}
-	next, repair := fmt.Sprintf("`%s`, then `runshim install`", pin.Init()), "run `runshim install`"
+	next, repair := "`runshim install`", "run `runshim install`"
 	if pin.Mirrored() {
 		route.How = "source replacement"
 		next = "`" + pin.Init() + "`"
@@ -128,15 +129,11 @@ func reattached(pin locate.Pin) bool {
 	return false
 }
 
-// mayRunRemotely reports whether init chose a backend that can run plans on
+// mayRunRemotely reports whether the root module has a backend that can run plans on
 // another machine, which would not have runshim. A bundle that is vendored for
 // linux_amd64, the platform of HCP Terraform's runners, reaches it.
-func mayRunRemotely(repo locate.Repository) bool {
-	if !slices.ContainsFunc(repo.Pins, func(pin locate.Pin) bool { return !pin.VendoredFor("linux_amd64").IsBundle() }) {
-		return false
-	}
-	var saved struct{ Backend struct{ Type string } }
-	src, _ := os.ReadFile(filepath.Join(repo.DataDir, "terraform.tfstate"))
-	_ = json.Unmarshal(src, &saved)
-	return saved.Backend.Type == "cloud" || saved.Backend.Type == "remote"
+func mayRunRemotely(survey tfconfig.Survey) bool {
+	backend := survey.Root.Backend()
+	return (backend == "cloud" || backend == "remote") &&
+		slices.ContainsFunc(survey.Repo.Pins, func(pin locate.Pin) bool { return !pin.VendoredFor("linux_amd64").IsBundle() })
 }

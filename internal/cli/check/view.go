@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"runshim/internal/cli/inspect"
@@ -12,7 +13,7 @@ import (
 // A report is what check found in one root module. Its JSON is part of the interface.
 type report struct {
 	Providers []routedProvider `json:"providers"`
-	// Guard is nil if the root module has none.
+	// Guard is nil if the root module has no runshim block.
 	Guard         *guardReport   `json:"guard"`
 	SettingsFiles []string       `json:"settings_files"`
 	Lists         []inspect.List `json:"lists"`
@@ -21,7 +22,11 @@ type report struct {
 	TrustedImages []string `json:"trusted_images"`
 	Warnings      []string `json:"warnings"`
 
-	upstreams    []string // the binary of each of Providers
+	upstreams []string // the binary of each of Providers
+	// trustedExpressions holds the source of each trusted_images that is no constant.
+	trustedExpressions []string
+	// needless says why the root module needs no runshim, if it does not.
+	needless     string
 	settingsRead bool
 	allDisabled  bool
 }
@@ -44,6 +49,9 @@ type guardReport struct {
 // Print writes the findings for people.
 func (r report) Print(stdout, stderr io.Writer) {
 	var text strings.Builder
+	if r.needless != "" {
+		fmt.Fprintln(&text, r.needless+", so it needs no runshim.")
+	}
 	for _, p := range r.Providers {
 		build := "another build"
 		if p.ThisBuild {
@@ -53,15 +61,15 @@ func (r report) Print(stdout, stderr io.Writer) {
 			p.Address, p.Version, p.Route, p.Runshim, build, p.Upstream)
 	}
 	if len(r.Lists) > 0 {
-		fmt.Fprintf(&text, "Ignore lists:\n  %s\n", strings.Join(inspect.Descriptions(r.Lists), "\n  "))
+		fmt.Fprintf(&text, "Lists:\n  %s\n", strings.Join(inspect.Descriptions(r.Lists), "\n  "))
 	} else if r.settingsRead {
-		text.WriteString("Ignore lists: none\n")
+		text.WriteString("Lists: none\n")
 	}
 	if len(r.Disabled) > 0 && !r.allDisabled {
 		fmt.Fprintln(&text, "Disabled rules:", strings.Join(r.Disabled, ", "))
 	}
 	if r.TrustedImages != nil {
-		fmt.Fprintln(&text, "Trusted images:", strings.Join(append([]string{"the configured ones"}, r.TrustedImages...), ", "))
+		fmt.Fprintln(&text, "Trusted images:", strings.Join(slices.Concat([]string{"the configured ones"}, r.TrustedImages, r.trustedExpressions), ", "))
 	}
 	if r.Guard != nil && len(r.Guard.Configurations) > 0 {
 		fmt.Fprintln(&text, "Guarded:", strings.Join(r.Guard.Configurations, ", "))

@@ -7,7 +7,7 @@ import (
 	"context"
 	"os"
 
-	"runshim/internal/cli/guard"
+	"runshim/internal/cli/job"
 	"runshim/internal/tfcli"
 	"runshim/shim"
 )
@@ -16,7 +16,7 @@ import (
 // and progress is told of each stage.
 func Run(ctx context.Context, t tfcli.Trial, scratch string, progress func(stage string)) (Report, error) {
 	baseline := tfcli.Upstream
-	if guard.Take(t.Repo).HasGuard() {
+	if len(job.Survey(ctx, t.Repo).WithBlocks()) > 0 {
 		baseline = tfcli.Disabled
 	}
 	alone, err := t.Planner(scratch, baseline)

@@ -5,76 +5,82 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"runshim/internal/cli/guard"
 	"runshim/internal/install"
 	"runshim/internal/locate"
 	"runshim/internal/settings"
 	"runshim/internal/tfconfig"
-	"runshim/normalize"
 )
 
-const unguardedLists = "a run without runshim would not honour the lists, and could undo a deploy. " +
-	"Run `runshim adopt` to make such a run stop. Run `runshim require` instead where a provider can have no runshim block."
+// UpgradeFaults returns a sentence for each remnant of an earlier release that stops a run.
+func UpgradeFaults(survey tfconfig.Survey) []string {
+	var faults []string
+	for _, file := range survey.OldGuardFiles {
+		next := "Run `runshim adopt`, which puts the runshim block in its place"
+		if tfconfig.InTerragruntCache(survey.Repo.Dir) {
+			next = "Run `runshim adopt` above the units, and no longer let Terragrunt generate or copy the file"
+		}
+		faults = append(faults, file.Name+" is the guard of an earlier release, and now stops every run. "+next)
+	}
+	base, _ := settings.Load(survey.Repo.Dir) // a mistake in the variable is reported with the lists
+	for _, c := range survey.Configurations {
+		for _, line := range c.OldGuardLines() {
+			faults = append(faults, fmt.Sprintf("%s:%d is the guard of an earlier release, and now stops every run. Run `runshim adopt`",
+				survey.Repo.Relative(line.Filename), line.Start.Line))
+		}
+		loaded, _ := c.Settings(base)
+		if unnamed := loaded.UnnamedFile(); unnamed != nil && (c.CloudRun || !unnamed.OnlyCloudRun) {
+			faults = append(faults, fmt.Sprintf("provider %s stops every run: %s", c, unnamed))
+		}
+	}
+	return faults
+}
 
-// ProtectionWarnings tells of lists that nothing guards, and of the Cloud Run
-// resources that a root module's runshim blocks miss. Where the guard's sentence
-// misses some, that is an error of the survey's.
-func ProtectionWarnings(survey guard.Survey, lists []List) []string {
+// ProtectionWarnings tells of lists that no runshim block guards, and of the Cloud Run
+// resources that a root module's blocks miss.
+func ProtectionWarnings(survey tfconfig.Survey, lists []List) []string {
 	var warnings []string
 	switch {
-	case len(survey.Files()) > 0:
-	case len(survey.Blocks()) > 0:
+	case len(survey.WithBlocks()) > 0:
 		for _, c := range survey.Unprotected() {
-			warnings = append(warnings, Unprotected(survey, c))
+			warnings = append(warnings, Unprotected(c))
 		}
-	case mayCount(lists, survey):
-		warnings = append(warnings, unguardedLists)
+	case len(lists) > 0:
+		warnings = append(warnings, "a run without runshim would not honour the lists, and could undo a deploy. "+
+			"Run `runshim adopt` to make such a run stop.")
 	}
 	return warnings
 }
 
-// mayCount is false where the root module manages only things that no list covers,
-// as when the lists stand in a settings file for its siblings.
-func mayCount(lists []List, survey guard.Survey) bool {
-	types := normalize.Types()
-	for _, list := range lists {
-		types = append(types, list.Types...)
+// Advice returns what a command that has installed runshim should warn of.
+func Advice(survey tfconfig.Survey) []string {
+	if faults := UpgradeFaults(survey); len(faults) > 0 {
+		return faults
 	}
-	var covered, all int
-	for _, module := range survey.Root.All() {
-		covered, all = covered+len(module.Resources(types)), all+len(module.Blocks("resource"))+len(module.Blocks("data"))
-	}
-	return len(lists) > 0 && (covered > 0 || all == 0 || survey.Err() != nil)
+	lists, _ := Lists(survey)
+	return ProtectionWarnings(survey, lists)
 }
 
-func Unprotected(survey guard.Survey, c guard.Configuration) string {
+// Unprotected says that a configuration lacks the block, and how it can get one.
+func Unprotected(c tfconfig.Configuration) string {
 	next := "Run `runshim adopt`, or add `runshim {}` to its provider block."
 	switch overriding := slices.IndexFunc(c.Blocks, func(block tfconfig.Block) bool { return block.File.IsOverride() }); {
 	case overriding >= 0:
-		next = "Move what " + c.Blocks[overriding].File.Name + " sets into the provider block, and run `runshim adopt`. Or run `runshim require`."
-	case c.Module != survey.Root:
+		next = "Move what " + c.Blocks[overriding].File.Name + " sets into the provider block, and run `runshim adopt`."
+	case c.Module.Parent != nil:
 		next = "Add `runshim {}` to its provider block, or move that to the root module."
 	}
-	return fmt.Sprintf("provider %s has Cloud Run resources, and neither a runshim block nor the guard, so an apply can undo a deploy. %s", c, next)
+	return fmt.Sprintf("provider %s has Cloud Run resources and no runshim block, so an apply can undo a deploy. %s", c, next)
 }
 
-// GuardAdvice is ProtectionWarnings as one text to print after "Warning: ", or "".
-func GuardAdvice(repo locate.Repository) string {
-	survey := guard.Take(repo)
-	lists, _, _ := Lists(repo, survey)
-	return strings.Join(ProtectionWarnings(survey, lists), "\n")
-}
-
-// GitIgnoreWarnings names the files that git ignores and does not track. The
-// usual .gitignore for Terraform has *_override.tf. Without git there are none.
+// GitIgnoreWarnings names the files that git ignores and does not track. They need not
+// exist yet. Without git there are none.
 func GitIgnoreWarnings(repo locate.Repository, paths []string) []string {
 	var warnings []string
-	for _, path := range paths {
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
 		ask := exec.Command("git", "check-ignore", "--quiet", "--", "./"+filepath.Base(path))
 		ask.Dir = filepath.Dir(path)
-		if !settings.InTerragruntCache(path) && ask.Run() == nil {
+		if !tfconfig.InTerragruntCache(path) && ask.Run() == nil {
 			warnings = append(warnings, fmt.Sprintf("git ignores %s, so no other clone gets it. Add the line !%s to the end of .gitignore, and commit both.",
 				repo.Relative(path), filepath.Base(path)))
 		}
@@ -94,17 +100,4 @@ func ReleaseWarnings(repo locate.Repository, programs []string) []string {
 			"Run `runshim install` of release %[1]s, or move everyone to another release with `runshim lock`.", pinned.Version)}
 	}
 	return nil
-}
-
-// ChildModuleWarnings names the settings files of local child modules. One that
-// came with a downloaded module is there for that module's own examples.
-func ChildModuleWarnings(repo locate.Repository, survey guard.Survey, loaded settings.Settings) []string {
-	var warnings []string
-	for _, child := range survey.Root.All()[1:] {
-		if !child.Downloaded && child.Dir != "" {
-			warnings = append(warnings, loaded.InChildModule(repo.Dir, child.Dir))
-		}
-	}
-	slices.Sort(warnings)
-	return slices.DeleteFunc(slices.Compact(warnings), func(warning string) bool { return warning == "" })
 }

@@ -1,9 +1,8 @@
-// Package inspect reports on a root module without changing it: how Terraform
-// reaches each provider, and which lists it has.
 package inspect
 
 import (
 	"bytes"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,20 +23,22 @@ type annotation struct {
 // annotations searches the configuration, its variable files and local state
 // files. It does not read remote state.
 func annotations(root *tfconfig.Node) []annotation {
-	files := filesIn(root.Dir, ".tfvars")
+	texts := map[string][]byte{}
+	for _, path := range filesIn(root.Dir, ".tfvars") {
+		texts[path], _ = os.ReadFile(path)
+	}
 	for _, module := range root.All() {
 		for _, file := range module.Files {
-			files = append(files, filepath.Join(module.Dir, file.Name))
+			texts[filepath.Join(module.Dir, file.Name)] = file.Source
 		}
 	}
-	slices.Sort(files)
-
 	var found []annotation
-	for _, path := range slices.Compact(files) {
-		found = append(found, annotationsIn(path)...)
+	for _, path := range slices.Sorted(maps.Keys(texts)) {
+		found = append(found, annotationsIn(path, texts[path])...)
 	}
 	for _, path := range localStates(root.Dir) {
-		for _, a := range annotationsIn(path) {
+		state, _ := os.ReadFile(path)
+		for _, a := range annotationsIn(path, state) {
 			if a.Line = 0; !slices.Contains(found, a) {
 				found = append(found, a)
 			}
@@ -46,8 +47,10 @@ func annotations(root *tfconfig.Node) []annotation {
 	return found
 }
 
-func annotationsIn(path string) []annotation {
-	src, _ := os.ReadFile(path)
+func annotationsIn(path string, src []byte) []annotation {
+	if !bytes.Contains(src, []byte(`"runshim/`)) {
+		return nil
+	}
 	var found []annotation
 	number := 0
 	for line := range bytes.Lines(src) {

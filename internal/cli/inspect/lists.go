@@ -1,3 +1,4 @@
+// Package inspect reports on a root module without changing it: which lists it has, and what is amiss.
 package inspect
 
 import (
@@ -7,10 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/gohcl"
+	"github.com/zclconf/go-cty/cty/gocty"
 
-	"runshim/internal/cli/guard"
 	"runshim/internal/locate"
 	"runshim/internal/settings"
 	"runshim/internal/tfconfig"
@@ -44,63 +43,61 @@ type List struct {
 	Expressions map[string]string `json:"expressions,omitempty"`
 }
 
-// Lists returns each list that it can find, also when it returns an error.
-// The settings are those of the files and of every runshim block together.
-func Lists(repo locate.Repository, survey guard.Survey) ([]List, settings.Settings, error) {
-	loaded, err := settings.Load(repo.Dir)
-	faults := []error{err}
-	var lists, ofFiles []List
-	for _, b := range loaded.Lists {
-		ofFiles = append(ofFiles, List{
-			Kind: b.Mode.String(), Form: inSettingsFile, File: repo.Relative(b.File), Line: b.Line,
-			Fields: entries(b.Fields), Except: entries(b.Except), Names: b.Names, Types: b.Types, Labels: b.Labels,
-		})
-	}
-	for _, block := range survey.Blocks() {
-		loaded, err = loaded.WithWrittenBlock(block.Block)
-		faults = append(faults, err)
-	}
+// Lists returns each list that it can find: those of the runshim blocks, of the files
+// that they include, and of annotations. The error has the mistakes in the first two.
+func Lists(survey tfconfig.Survey) ([]List, error) {
+	var lists []List
 	for _, c := range survey.Configurations {
-		lists = append(lists, listsOf(repo, c)...)
+		block, _ := c.ReadBlock() // Settings reports the same mistakes
+		for _, written := range block.Lists {
+			lists = append(lists, inBlock(survey.Repo, c, written))
+		}
 	}
-	lists = append(lists, ofFiles...)
+	all, err := Settings(survey)
+	for _, list := range all.Lists {
+		if slices.Contains(all.Files, list.File) {
+			lists = append(lists, List{
+				Kind: list.Mode.String(), Form: inSettingsFile, File: list.File, Line: list.Line,
+				Fields: entries(list.Fields), Except: entries(list.Except), Names: list.Names, Types: list.Types, Labels: list.Labels,
+			})
+		}
+	}
 	for _, a := range annotations(survey.Root) {
-		lists = append(lists, List{Kind: a.Mode.String(), Form: inAnnotation, File: repo.Relative(a.File), Line: a.Line})
+		lists = append(lists, List{Kind: a.Mode.String(), Form: inAnnotation, File: survey.Repo.Relative(a.File), Line: a.Line})
 	}
-	return lists, loaded, errors.Join(faults...)
+	return lists, err
 }
 
-// listsOf returns the lists in a configuration's runshim block, as they are written.
-func listsOf(repo locate.Repository, c guard.Configuration) []List {
-	block, ok := c.Runshim()
-	if !ok {
-		return nil
+// Settings returns those of the environment and of every runshim block together.
+func Settings(survey tfconfig.Survey) (settings.Settings, error) {
+	all, err := settings.Load(survey.Repo.Dir)
+	faults := []error{err}
+	for _, c := range survey.WithBlocks() {
+		all, err = c.Settings(all)
+		faults = append(faults, err)
 	}
-	var kinds []string
-	for _, mode := range merge.Modes() {
-		kinds = append(kinds, mode.String())
+	return all, errors.Join(faults...)
+}
+
+func inBlock(repo locate.Repository, c tfconfig.Configuration, written settings.WrittenList) List {
+	list := List{
+		Kind: written.Mode.String(), Form: inProviderBlock, File: repo.Relative(written.At.Filename), Line: written.At.Start.Line,
+		Provider: c.String(), Dynamic: written.Dynamic, Expressions: map[string]string{},
+		Fields: constant[[]string](written, "fields"), Except: constant[[]string](written, "except"),
+		Names: constant[[]string](written, "names"), Types: constant[[]string](written, "types"),
+		Labels: constant[map[string]string](written, "labels"),
 	}
-	var lists []List
-	for _, list := range block.Lists(kinds...) {
-		found := List{
-			Kind: list.Kind, Form: inProviderBlock, File: repo.Relative(list.File.Path), Line: list.DefRange.Start.Line,
-			Provider: c.String(), Dynamic: list.Dynamic, Expressions: map[string]string{},
-			Fields: constant[[]string](list, "fields"), Except: constant[[]string](list, "except"), Names: constant[[]string](list, "names"),
-			Types: constant[[]string](list, "types"), Labels: constant[map[string]string](list, "labels"),
+	for _, argument := range list.arguments() {
+		if source := written.Arguments[argument.name].Source; source != "" && len(argument.items) == 0 {
+			list.Expressions[argument.name] = source
 		}
-		for _, argument := range found.arguments() {
-			if source, _ := list.Written(argument.name); source != "" && len(argument.items) == 0 {
-				found.Expressions[argument.name] = source
-			}
-		}
-		lists = append(lists, found)
 	}
-	return lists
+	return list
 }
 
 // constant returns a list's argument, or nil if it is not set or no constant.
-func constant[T []string | map[string]string](list tfconfig.List, name string) (value T) {
-	if attribute := tfconfig.Attribute(list.Body, name); attribute == nil || gohcl.DecodeExpression(attribute.Expr, &hcl.EvalContext{}, &value).HasErrors() {
+func constant[T []string | map[string]string](list settings.WrittenList, name string) (value T) {
+	if argument, set := list.Arguments[name]; !set || gocty.FromCtyValue(argument.Value, &value) != nil {
 		return nil
 	}
 	return value
@@ -119,7 +116,7 @@ func (l List) arguments() []listArgument {
 	return []listArgument{{"fields", l.Fields}, {"except", l.Except}, {"names", l.Names}, {"types", l.Types}, {"labels", labels}}
 }
 
-// String returns the list on one line. In a settings file, ignore goes without saying.
+// String returns the list on one line. In an included file, ignore goes without saying.
 func (l List) String() string {
 	words := []string{fmt.Sprintf("%s:%d:", l.File, l.Line)}
 	if l.Line == 0 {

@@ -46,24 +46,15 @@ func Run[R Report](cmd *cobra.Command, work Func[R]) ([]Outcome[R], error) {
 
 var errInterrupted = errors.New("interrupted before it started")
 
-// RunOn runs a job on root modules, whose sorted paths lead from the command's
-// directory. A root module inside another one starts when that one has finished.
+// RunOn runs a job on root modules, whose paths lead from the command's directory.
 func RunOn[R Report](cmd *cobra.Command, paths []string, doing Activity, work Func[R]) []Outcome[R] {
 	outcomes := make([]Outcome[R], len(paths))
 	progress := startProgress(cmd, doing, len(paths))
 	var group errgroup.Group
 	// Jobs wait for disks and APIs, and a plan takes hundreds of megabytes.
 	group.SetLimit(min(max(runtime.GOMAXPROCS(0), 4), 8))
-	finished := map[string]chan struct{}{}
 	for i, path := range paths {
-		// A job may write a settings file that the root modules below it then find.
-		enclosing, done := nearestAbove(finished, path), make(chan struct{})
-		finished[path] = done
 		group.Go(func() error {
-			defer close(done)
-			if enclosing != nil {
-				<-enclosing
-			}
 			o := Outcome[R]{Path: filepath.ToSlash(path), Err: errInterrupted}
 			if cmd.Context().Err() == nil {
 				o.Report, o.Err = work(cmd.Context(), filepath.Join(WorkDir(cmd), path))
@@ -75,14 +66,4 @@ func RunOn[R Report](cmd *cobra.Command, paths []string, doing Activity, work Fu
 	}
 	_ = group.Wait() // each error is in its outcome
 	return outcomes
-}
-
-// nearestAbove returns the entry of the nearest directory above a relative path, or nil.
-func nearestAbove(byPath map[string]chan struct{}, path string) chan struct{} {
-	for path != "." {
-		if path = filepath.Dir(path); byPath[path] != nil {
-			return byPath[path]
-		}
-	}
-	return nil
 }

@@ -7,9 +7,7 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/spf13/cobra"
@@ -42,7 +40,7 @@ func runInEnvs(ctx context.Context, work Func[lineReport]) (stdout, stderr strin
 	cmd.SetArgs([]string{})
 	cmd.SetOut(&out)
 	cmd.SetErr(&errOut)
-	err = cmd.ExecuteContext(ctx)
+	err = cmd.ExecuteContext(WithLoader(ctx))
 	return out.String(), errOut.String(), err
 }
 
@@ -65,31 +63,6 @@ func TestRecursivePrintsInOrderAndOutlastsAFailure(t *testing.T) {
 		"Warning: a: mind envs/a\n  and this\nError: b: broken\nWarning: c d: mind envs/c d\n  and this\n"
 	if diff := cmp.Diff(want, stdout+stderr); diff != "" || !errors.Is(err, ExitStatus(1)) {
 		t.Errorf("%v (-want +got):\n%s", err, diff)
-	}
-}
-
-func TestRecursiveFinishesARootModuleBeforeThoseInsideIt(t *testing.T) {
-	rt.New(t)
-	writeRootModules(t, "envs/a", "envs/a/deep/inner", "envs/b")
-	laterFinished := make(chan struct{})
-	var outerFinished atomic.Bool
-	_, stderr, err := runInEnvs(t.Context(), func(_ context.Context, dir string) (lineReport, error) {
-		switch filepath.Base(dir) {
-		case "a":
-			<-laterFinished
-			time.Sleep(50 * time.Millisecond) // for a job that starts too early to show itself
-			outerFinished.Store(true)
-		case "b":
-			close(laterFinished)
-		default:
-			if !outerFinished.Load() {
-				return "", errors.New("started too early")
-			}
-		}
-		return "", nil
-	})
-	if err != nil {
-		t.Error(stderr)
 	}
 }
 

@@ -3,6 +3,7 @@ package job
 import (
 	"encoding/json"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 )
@@ -41,15 +42,24 @@ func printJSON[R Report, RootModule any](cmd *cobra.Command, outcomes []Outcome[
 // OrEmpty makes an absent list an empty one, over which a script can loop.
 func OrEmpty[T any](list []T) []T { return append([]T{}, list...) }
 
+// Causes returns each error that was joined.
+func Causes(err error) []error {
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok {
+		return slices.DeleteFunc([]error{err}, func(err error) bool { return err == nil })
+	}
+	var causes []error
+	for _, part := range joined.Unwrap() {
+		causes = append(causes, Causes(part)...)
+	}
+	return causes
+}
+
 // Messages returns one text for each error that was joined.
 func Messages(err error) []string {
 	texts := []string{}
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		for _, part := range joined.Unwrap() {
-			texts = append(texts, Messages(part)...)
-		}
-	} else if err != nil {
-		texts = append(texts, err.Error())
+	for _, cause := range Causes(err) {
+		texts = append(texts, cause.Error())
 	}
 	return texts
 }

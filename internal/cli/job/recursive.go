@@ -47,7 +47,7 @@ func rootModulePaths(cmd *cobra.Command) ([]string, error) {
 	if !IsRecursive(cmd) {
 		return []string{"."}, nil
 	}
-	tree, err := roots.Scan(WorkDir(cmd))
+	tree, err := roots.Scan(Loader(cmd.Context()), WorkDir(cmd))
 	if err != nil {
 		return nil, err
 	}
@@ -62,9 +62,9 @@ func SelectRootModules(cmd *cobra.Command, top string, dirs []string, skipped []
 	if err != nil {
 		return nil, err
 	}
-	// To pass over a root module would leave it unprotected, which these two rule out.
+	// To pass over a root module would leave it unprotected, which these rule out.
 	strict, _ := cmd.Flags().GetBool("strict")
-	thorough := strict || cmd.Name() == "adopt"
+	thorough := strict || cmd.Name() == "adopt" || cmd.Name() == "install"
 	for _, s := range skipped {
 		if s.Runnable && thorough {
 			dirs = append(dirs, s.Dir)
@@ -79,8 +79,10 @@ func SelectRootModules(cmd *cobra.Command, top string, dirs []string, skipped []
 		}
 	}
 	switch {
+	case len(dirs) == 0 && slices.ContainsFunc(skipped, func(s roots.Skipped) bool { return s.WithoutGoogle }):
 	case len(dirs) == 0:
-		return nil, fmt.Errorf("found no root module that uses google or google-beta in or below %s: run `terraform init` or `tofu init` in each, or name another directory with --chdir", top)
+		return nil, fmt.Errorf("found no root module that uses google or google-beta in or below %s: "+
+			"run `terraform init` or `tofu init` in each, or name another directory with --chdir", top)
 	case len(paths) == 0:
 		return nil, fmt.Errorf("--exclude leaves out every root module in and below %s: exclude less", top)
 	}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"runshim/internal/cli/guard"
 	"runshim/internal/cli/job"
 	"runshim/internal/install"
 	"runshim/internal/locate"
@@ -37,8 +36,8 @@ use runshim install instead.`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	cmd.Flags().BoolVar(&force, "force", false, "replace another build that the mirror holds under the same version")
-	return job.PerRootModule(cmd, job.Shared(func(_ context.Context, dir string) (mirrorReport, error) {
-		return publish(dir, install.Mirror{Dir: job.FromWorkDir(cmd, cmd.Flags().Arg(0)), Force: force})
+	return job.PerRootModule(cmd, job.Shared(func(ctx context.Context, dir string) (mirrorReport, error) {
+		return publish(ctx, dir, install.Mirror{Dir: job.FromWorkDir(cmd, cmd.Flags().Arg(0)), Force: force})
 	}))
 }
 
@@ -60,7 +59,7 @@ func (r mirrorReport) Print(stdout, stderr io.Writer) {
 
 // publish puts the providers of the root module in dir into a mirror: the
 // user's plugin directory, if the mirror names none.
-func publish(dir string, mirror install.Mirror) (report mirrorReport, err error) {
+func publish(ctx context.Context, dir string, mirror install.Mirror) (report mirrorReport, err error) {
 	repo, err := locate.Open(dir)
 	if err != nil {
 		return report, err
@@ -83,7 +82,7 @@ func publish(dir string, mirror install.Mirror) (report mirrorReport, err error)
 		guide.add(pin, outcome)
 	}
 	report.guide = guide.String()
-	report.childModules = modulesOnUpstream(repo)
+	report.childModules = modulesOnUpstream(job.Survey(ctx, repo))
 	return report, nil
 }
 
@@ -104,13 +103,12 @@ func newSwitchGuide(repo locate.Repository, named string) (switchGuide, error) {
 	return switchGuide{flavor: flavor, dir: dir, configFile: config.InstallationFile, implied: slices.Contains(implied, dir)}, err
 }
 
-func modulesOnUpstream(repo locate.Repository) []string {
+func modulesOnUpstream(survey tfconfig.Survey) []string {
 	var lines []string
-	for _, module := range guard.Take(repo).Root.All()[1:] {
+	for _, module := range survey.Root.All()[1:] {
 		for _, source := range module.Sources() {
 			if provider := tfconfig.Upstream(source); source != provider.MirrorAddress().String() {
-				from, _ := module.Call.Declaration[0].Written("source")
-				lines = append(lines, module.Address+" ("+strings.Trim(from, `"`)+"): hashicorp/"+string(provider))
+				lines = append(lines, module.Address+" ("+module.Call.Source+"): hashicorp/"+string(provider))
 			}
 		}
 	}

@@ -69,8 +69,8 @@ func TestCensor(t *testing.T) {
 			changeOf(c.live, c.planned), changeOf(c.saved, c.live)), &p))
 		row := normalize.Drift{Field: c.field, Kept: true, IsLive: c.liveAt != nil, IsConfigured: c.configuredAt != nil, LiveAt: c.liveAt, ConfiguredAt: c.configuredAt, Live: c.text, Configured: c.text}
 		written := func() map[string]bool {
-			file := &tfconfig.File{Source: []byte(`env = { TOKEN = 1, PLAIN = sensitive(upper("HUSH")) } # HUSH`)}
-			return writtenWords(&tfconfig.Node{Module: tfconfig.Module{Files: []*tfconfig.File{file}}})
+			file := &tfconfig.File{Content: &tfconfig.Content{Source: []byte(`env = { TOKEN = 1, PLAIN = sensitive(upper("HUSH")) } # HUSH`)}}
+			return writtenWords(&tfconfig.Node{Module: &tfconfig.Module{Files: []*tfconfig.File{file}}})
 		}
 		field := newCensor(p, written).field(object{"t", "i"}, row, true)
 		got := field.Field

@@ -11,9 +11,10 @@ import (
 
 	"runshim/internal/cli/inspect"
 	"runshim/internal/cli/job"
-	"runshim/internal/cli/migrate"
 	"runshim/internal/locate"
 	"runshim/internal/tfcli"
+	"runshim/internal/tfconfig"
+	"runshim/normalize/rules"
 )
 
 // Command returns `runshim status`.
@@ -61,16 +62,13 @@ func statusOf(ctx context.Context, t tfcli.Trial, temporary string, showValues b
 	if err != nil {
 		return statusReport{}, err
 	}
-	// A file that cannot be read here is one that this CLI does not read, or the plan had failed.
-	if hiding, _ := migrate.Hiding(t.Repo.Dir); len(hiding) > 0 {
-		report.Warnings = append(report.Warnings, "status cannot see the fields in the ignore_changes of "+strings.Join(hiding, ", ")+
-			". `runshim adopt` moves them to lists, or says why they stay.")
+	survey := job.Survey(ctx, t.Repo)
+	if hiding := hidingResources(survey); len(hiding) > 0 {
+		report.Warnings = append(report.Warnings, "status cannot see the fields in the ignore_changes of "+strings.Join(hiding, ", ")+".")
 	}
 	// This plan went through runshim. The user's next one may not, and then no list keeps anything.
 	if len(report.Resources) > 0 && slices.ContainsFunc(t.Repo.Pins, func(pin locate.Pin) bool { return pin.Package.IsUpstream() }) {
-		if advice := inspect.GuardAdvice(t.Repo); advice != "" {
-			report.Warnings = append(report.Warnings, advice)
-		}
+		report.Warnings = append(report.Warnings, inspect.Advice(survey)...)
 	}
 	return statusReport{report}, nil
 }
@@ -92,4 +90,20 @@ type statusJSON struct {
 
 func newStatusJSON(head job.OutcomeJSON, r statusReport) statusJSON {
 	return statusJSON{head, Report{Resources: job.OrEmpty(r.Resources), Warnings: job.OrEmpty(r.Warnings)}}
+}
+
+// hidingResources returns the Cloud Run resources whose ignore_changes has an entry that no rule covers.
+func hidingResources(survey tfconfig.Survey) []string {
+	var addresses []string
+	for _, module := range survey.Root.All() {
+		for _, resource := range module.CloudRun() {
+			hides := func(e tfconfig.IgnoredEntry) bool {
+				return e.Path == nil || rules.Covering(resource.Type(), e.Path) == ""
+			}
+			if slices.ContainsFunc(resource.IgnoreChanges(), hides) {
+				addresses = append(addresses, module.Qualify(strings.Join(resource[0].Labels, ".")))
+			}
+		}
+	}
+	return addresses
 }

@@ -16,7 +16,7 @@ import (
 	"slices"
 	"sync"
 
-	"runshim/internal/cli/guard"
+	"runshim/internal/cli/job"
 	"runshim/internal/tfcli"
 	"runshim/normalize"
 	"runshim/shim"
@@ -49,7 +49,7 @@ func Run(ctx context.Context, t tfcli.Trial, scratch string, allValues bool) (Re
 			return Report{}, err
 		}
 	}
-	words := sync.OnceValue(func() map[string]bool { return writtenWords(guard.Take(t.Repo).Root) })
+	words := sync.OnceValue(func() map[string]bool { return writtenWords(job.Survey(ctx, t.Repo).Root) })
 	return newReport(log, p, found, newCensor(p, words), allValues), nil
 }
 

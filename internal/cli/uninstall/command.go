@@ -30,7 +30,7 @@ list either: read the next plan with care.`,
 	}), job.Exclusively(uninstallJob))
 }
 
-func uninstallJob(_ context.Context, dir string) (report change.Report, err error) {
+func uninstallJob(ctx context.Context, dir string) (report change.Report, err error) {
 	repo, err := locate.Open(dir)
 	if err != nil {
 		return report, err
@@ -40,7 +40,7 @@ func uninstallJob(_ context.Context, dir string) (report change.Report, err erro
 		report.Notes = append(report.Notes, fmt.Sprintf("%s in %s", install.NotInstalled, repo.DataDir))
 	}
 	if report.Has(install.Removed, install.NeedsInit) {
-		report.WarnOfUpstreamAlone(repo)
+		report.WarnOfUpstreamAlone(job.Survey(ctx, repo))
 	}
 	report.WarnOfOverrides(repo)
 	return report, err

@@ -12,6 +12,7 @@ import (
 
 	"runshim/internal/cli/builds"
 	"runshim/internal/cli/change"
+	"runshim/internal/cli/inspect"
 	"runshim/internal/cli/job"
 	"runshim/internal/install"
 	"runshim/internal/locate"
@@ -39,19 +40,19 @@ archives, and upstream from a mirror that terraform providers mirror has filled.
 	flags := builds.AddFlags(cmd, "those vendored already, or else this machine's")
 	mirror := cmd.Flags().String("upstream-mirror", "", "take upstream's packages from the filesystem mirror in `DIR`")
 	_ = cmd.MarkFlagDirname("upstream-mirror")
-	return job.PerRootModule(job.Recursive(cmd), job.Exclusively(func(_ context.Context, dir string) (change.Report, error) {
+	return job.PerRootModule(job.Recursive(cmd), job.Exclusively(func(ctx context.Context, dir string) (change.Report, error) {
 		repo, err := locate.Open(dir)
 		if err != nil {
 			return change.Report{}, err
 		}
 		if flags.Remove {
-			return unvendor(repo)
+			return unvendor(ctx, repo)
 		}
-		return vendor(repo, install.Vendoring{Platforms: flags.Platforms, Program: flags.Program, Mirror: job.FromWorkDir(cmd, *mirror)})
+		return vendor(ctx, repo, install.Vendoring{Platforms: flags.Platforms, Program: flags.Program, Mirror: job.FromWorkDir(cmd, *mirror)})
 	}))
 }
 
-func vendor(repo locate.Repository, vendoring install.Vendoring) (report change.Report, err error) {
+func vendor(ctx context.Context, repo locate.Repository, vendoring install.Vendoring) (report change.Report, err error) {
 	if report.Results, err = (install.Installer{Repo: repo}).Vendor(vendoring); err != nil || !report.Has(install.Vendored) {
 		return report, err
 	}
@@ -77,14 +78,14 @@ func vendor(repo locate.Repository, vendoring install.Vendoring) (report change.
 	}
 	report.Warnings = append(report.Warnings, configWarnings(repo)...)
 	report.WarnOfOverrides(repo)
-	report.AdviseGuard(repo)
+	report.Warnings = append(report.Warnings, inspect.Advice(job.Survey(ctx, repo))...)
 	return report, nil
 }
 
-func unvendor(repo locate.Repository) (report change.Report, err error) {
+func unvendor(ctx context.Context, repo locate.Repository) (report change.Report, err error) {
 	report.Results, err = install.Installer{Repo: repo}.Unvendor()
 	if report.Has(install.Unvendored) {
-		report.WarnOfUpstreamAlone(repo)
+		report.WarnOfUpstreamAlone(job.Survey(ctx, repo))
 	}
 	return report, err
 }

@@ -135,7 +135,7 @@ func timeRepository(ctx context.Context, b bench, modules int) (map[string]comma
 
 // createRepository runs init in one root module, and copies it. Each links to upstream in one mirror.
 func createRepository(ctx context.Context, w *rig.Workspace, modules int) error {
-	if err := errors.Join(w.Write(".runshim.hcl", ignoreList), w.Write("0/main.tf", fleet{services: 1, variables: 20}.configuration(""))); err != nil {
+	if err := w.Write("0/main.tf", provider(true, ignoreList)+fleet{services: 1, variables: 20}.resource("")); err != nil {
 		return err
 	}
 	if _, err := w.Must(ctx, rig.Installed, "-chdir=0", "init"); err != nil {

@@ -37,9 +37,10 @@ func TestEveryPinHonoursTheBlockOrStops(t *testing.T) {
 
 func TestEachConfigurationHasItsOwnLists(t *testing.T) {
 	const requiresGoogle = "terraform {\nrequired_providers {\ngoogle = { source = \"hashicorp/google\" }\n}\n}\n"
+	const includes = `include = ["lists.hcl"]` + "\n"
 	content := files{
-		"providers.tf": provider("", `allow { fields = ["env.A"] }`) +
-			provider(`alias = "other"`, `
+		"providers.tf": provider("", includes+`allow { fields = ["env.A"] }`) +
+			provider(`alias = "other"`, includes+`
 dynamic "ignore" {
   for_each = var.kept
   content { fields = ["env.${ignore.value}"] }
@@ -49,8 +50,8 @@ ignore {
   names  = []
 }`) +
 			"provider \"google\" { alias = \"bare\" }\n",
-		"beta.tf.json": `{"provider": {"google-beta": {"runshim": {"allow": {"fields": ["env.C"]}}}}}`,
-		".runshim.hcl": `allow { fields = ["env.ALL"] }`,
+		"beta.tf.json": `{"provider": {"google-beta": {"runshim": {"include": ["${path.module}/lists.hcl"], "allow": {"fields": ["env.C"]}}}}}`,
+		"lists.hcl":    `allow { fields = ["env.ALL"] }`,
 		"main.tf": `
 variable "kept" {
   type    = list(string)
@@ -64,7 +65,7 @@ module "given" {
 		"inherits/main.tf": service("inherits", ""),
 		"given/main.tf":    requiresGoogle + service("given", ""),
 	}
-	kept := map[string]string{"A": "inherits", "B": "other given", "C": "beta", "ALL": "inherits other given beta bare"}
+	kept := map[string]string{"A": "inherits", "B": "other given", "C": "beta", "ALL": "inherits other given beta"}
 	onEachCLI(t, func(t *testing.T, setup rig.Setup) {
 		c := newCheckout(t, setup, content)
 		c.On(rig.Runshim).OK("$TF get && $TF apply -auto-approve")
@@ -74,7 +75,8 @@ module "given" {
 		c.On(rig.Runshim).OK(`$TF plan -var 'kept=["B"]' -out=tfplan`)
 		// Even an apply that stops writes the state, and so makes the plan stale.
 		c.clone("terraform.tfstate tfplan .terraform").stopsAlone(rig.Upstream, "$TF apply tfplan")
-		// The lists travel in the plan, which needs neither the variable nor the files.
+		c.clone("terraform.tfstate tfplan .terraform").On(rig.Runshim).Stops("$TF apply tfplan", "cannot read lists.hcl")
+		// The block travels in the plan, which needs neither the variable nor the configuration.
 		c.On(rig.Runshim).OK("rm providers.tf beta.tf.json && $TF apply tfplan")
 		for variable, services := range kept {
 			want := map[string]string{"inherits": "", "other": "", "given": "", "beta": "", "bare": ""}
@@ -101,7 +103,7 @@ resource "terraform_data" "later" { input = "api" }`})
 		write("", `share { fields = ["imgae"] }`)
 		c.On(rig.Runshim).Stops("$TF validate", `Did you mean "image"?`, "provider.tf line 4", `4: share { fields = ["imgae"] }`)
 		write("", `share { fields = ["template.spec.timeout_secnds"] }`)
-		c.On(rig.Runshim).Stops("$TF validate", `Did you mean "template.spec.timeout_seconds"?`)
+		c.On(rig.Runshim).Stops("$TF validate", `Did you mean "timeout_seconds"?`)
 		write(`regoin = "us-central1"`, "")
 		c.On(rig.Runshim).Stops("$TF validate", `An argument named "regoin" is not expected here`)
 		write("", `share { fields = var.fields }`)

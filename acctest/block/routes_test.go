@@ -9,10 +9,12 @@ import (
 )
 
 // The other tests take the route of dev_overrides.
-func TestEveryRouteHonoursTheBlock(t *testing.T) {
+func TestEveryRouteHonoursTheBlockAndItsInclude(t *testing.T) {
 	onEachCLI(t, func(t *testing.T, setup rig.Setup) {
-		const committed = "main.tf .terraform.lock.hcl terraform.tfstate"
-		origin := newCheckout(t, setup, oneService())
+		const committed = "main.tf lists.hcl .terraform.lock.hcl terraform.tfstate"
+		origin := newCheckout(t, setup, files{
+			"main.tf": provider("", `include = ["lists.hcl"]`) + service("api", ""), "lists.hcl": `ignore { fields = ["image"] }`,
+		})
 		origin.OK("$TF init && runshim run -- $TF apply -auto-approve")
 		origin.Set("image", "app:2")
 		origin.Quiet("runshim run -- $TF plan", devOverrides)

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	sentence    = "This configuration needs runshim. Run: runshim install"
+	sentence    = "Needs runshim. Run: runshim install"
 	ignoreImage = `ignore { fields = ["image"] }` + "\n"
 )
 

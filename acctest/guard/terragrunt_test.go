@@ -57,32 +57,23 @@ remote_state {
 
 const include = `include "root" { path = find_in_parent_folders("root.hcl") }` + "\n"
 
-const generatedGuard = `
-generate "runshim_guard" {
-  path      = "runshim_override.tf"
-  if_exists = "overwrite_terragrunt"
-  contents  = <<-EOT
-    provider "google" {
-      ml_engine_custom_endpoint = "` + sentence + `"
-    }
-  EOT
+// generating returns a root file whose generated provider has a runshim block.
+func generating(rootFile, block string) string {
+	return strings.Replace(rootFile, `"provider \"google\" { region = \"us-central1\" }"`, "<<EOT\nprovider \"google\" {\n"+block+"}\nEOT", 1)
 }
-`
 
-// The recipe's hook, with lists in files and a generated guard.
-func TestTerragruntRecipe(t *testing.T) {
+// The units have lists in a file that an earlier release found by itself.
+func TestTheTerragruntRecipeThatAdoptPrints(t *testing.T) {
 	t.Parallel()
 	const plan, applyPlan = "terragrunt run --all -- plan -out=tfplan", "terragrunt run --all -- apply tfplan"
-	guarded := rootFile(t) + generatedGuard
+	base := rootFile(t)
 	origin := withTerragrunt(newMachine(t, rig.Setup{}, files{
-		"root.hcl":                 guarded + recipe(t, "Terragrunt")[1],
-		".runshim.hcl":             "ignore {\n fields = [\"image\"]\n names = [\"cloned\", \"inline\"]\n}",
-		"live/git/terragrunt.hcl":  include + gitSource(t, files{"app/main.tf": module("cloned")}),
-		"live/none/terragrunt.hcl": include + `dependency "git" { config_path = "../git" }` + "\ninputs = dependency.git.outputs",
-		"live/none/main.tf":        module("inline"),
-
+		"root.hcl":                  base,
+		".runshim.hcl":              ignoreImage,
+		"live/git/terragrunt.hcl":   include + gitSource(t, files{"app/main.tf": module("cloned")}),
+		"live/none/terragrunt.hcl":  include + `dependency "git" { config_path = "../git" }` + "\ninputs = dependency.git.outputs",
+		"live/none/main.tf":         module("inline"),
 		"live/local/terragrunt.hcl": include + `terraform { source = "../../modules//app" }`,
-		"live/local/.runshim.hcl":   "inherit = true\n" + ignoreImage,
 		"modules/app/main.tf":       module("copied"),
 	}))
 	origin.OK("git init -q && terragrunt run --all -- apply")
@@ -90,7 +81,22 @@ func TestTerragruntRecipe(t *testing.T) {
 	origin.Set("image", "app:2")
 
 	m := withTerragrunt(clone(t, origin))
+	printed := m.Shell(0, `runshim adopt -auto-approve && test -z "$(git status --porcelain)"`)
+	blocks := regexp.MustCompile(`(?ms)^\w+ {.*?^}\n`).FindAllString(printed.Stdout, -1)
+	if len(blocks) != 2 {
+		t.Fatal(printed.Output())
+	}
+	block, hook := blocks[0], blocks[1]
+	rt.Contains(t, recipe(t, "Terragrunt")[1], hook)
+	const applyOne = "cd live/git && terragrunt apply -auto-approve"
+	m.WriteFiles(files{"root.hcl": base + hook})
+	m.Stops(applyOne, "runshim adopt")
+	m.WriteFiles(files{"root.hcl": generating(base, block)})
+	m.Stops("rm -r live/git/.terragrunt-cache && "+applyOne, sentence)
+
+	m.WriteFiles(files{"root.hcl": generating(base, block) + hook})
 	m.Setenv("TF_VAR_description", "new")
+	m.Setenv("TG_DOWNLOAD_DIR", t.TempDir()) // include does not depend on where the cache is
 	if output := m.OK(plan); strings.Count(output, `"old" -> "new"`) != 3 || strings.Contains(output, "app:1") || strings.Contains(output, "Warning") {
 		t.Error(output)
 	}
@@ -99,65 +105,20 @@ func TestTerragruntRecipe(t *testing.T) {
 	m.Live("description", "new")
 	m.Live("image", "app:3")
 	rt.Contains(t, m.OK("cd live/git && terragrunt output && terragrunt init && terragrunt state list"), `name = "cloned"`, "_service.cloned")
-
-	// From a cache outside the repository, no search leads to the settings.
-	m.Setenv("ELSEWHERE", t.TempDir())
-	const elsewhere = `export TG_DOWNLOAD_DIR="$ELSEWHERE" && cd live/git && `
-	m.Stops(elsewhere+"terragrunt apply -auto-approve", noSettings)
-	rt.Contains(t, m.OK(`export RUNSHIM_CONFIG="$PWD/.runshim.hcl" && `+elsewhere+"terragrunt plan"), "No changes.")
-
-	m.Stops("rm .runshim.hcl && cd live/git && terragrunt apply -auto-approve", noSettings)
-
-	unhooked := withTerragrunt(clone(t, origin))
-	unhooked.WriteFiles(files{"root.hcl": guarded})
-	unhooked.Stops("cd live/git && terragrunt apply -auto-approve", sentence)
+	m.Stops("rm .runshim.hcl && "+applyOne, "cannot read", ".runshim.hcl")
 }
 
-// With no hook, the guard is a file of the unit, and the module brings an empty settings file.
+// The page's block, with no hook.
 func TestTerragruntUnderRun(t *testing.T) {
 	t.Parallel()
+	_, backend, _ := strings.Cut(rootFile(t), "\n}\n")
 	m := withTerragrunt(newMachine(t, rig.Setup{CLI: tools.OpenTofu111}, files{
-		"root.hcl":           rootFile(t),
-		"api/terragrunt.hcl": include + gitSource(t, files{"app/main.tf": module("api"), "app/.runshim.hcl": ""}),
-		"api/.runshim.hcl":   ignoreImage,
+		"root.hcl":           backend + recipe(t, "Terragrunt")[0],
+		"api/terragrunt.hcl": include + gitSource(t, files{"app/main.tf": module("api")}),
 	}))
 	m.Setenv("TG_TF_PATH", "")
-	m.OK("git init -q; cd api; terragrunt init; runshim require; runshim run -- terragrunt apply -auto-approve")
+	m.OK("git init -q; cd api; terragrunt init; runshim run -- terragrunt apply -auto-approve")
 	m.Set("image", "app:2")
 	rt.Contains(t, m.OK("cd api && runshim run -- terragrunt plan"), "No changes.")
 	m.Stops("cd api && terragrunt apply -auto-approve", sentence)
-}
-
-func TestTheTerragruntRecipeThatAdoptPrints(t *testing.T) {
-	t.Parallel()
-	const entries = "lifecycle { ignore_changes = [template[0].containers[0].image] }"
-	base := rootFile(t)
-	m := withTerragrunt(newMachine(t, rig.Setup{}, files{
-		"root.hcl":                base,
-		"live/api/terragrunt.hcl": include + `terraform { source = "../../modules//app" }`,
-		"modules/app/main.tf":     service("api", entries),
-	}))
-	m.OK("git init -q && cd live/api && terragrunt apply -auto-approve")
-	commit(m)
-	m.Set("image", "app:2")
-
-	printed := m.Shell(0, `runshim adopt -auto-approve && test -z "$(git status --porcelain)"`)
-	blocks := regexp.MustCompile(`(?ms)^\w+ {.*?^}\n`).FindAllString(printed.Stdout, -1)
-	if len(blocks) != 2 {
-		t.Fatal(printed.Output())
-	}
-	rt.Contains(t, printed.Stdout, "delete these from ignore_changes:\n  modules/app/main.tf:3: google_cloud_run_v2_service.api: template[0].containers[0].image")
-	withBlock := strings.Replace(base, `"provider \"google\" { region = \"us-central1\" }"`, "<<EOT\nprovider \"google\" {\n"+blocks[0]+"}\nEOT", 1)
-	m.WriteFiles(files{"root.hcl": withBlock, "modules/app/main.tf": service("api")})
-	m.Stops("cd live/api && terragrunt apply -auto-approve", "Needs runshim. Run: runshim install")
-	m.WriteFiles(files{"root.hcl": withBlock + blocks[1]})
-	m.Quiet("cd live/api && terragrunt plan")
-
-	// The page has the same hook, and a block that shares the image.
-	page := recipe(t, "Terragrunt")
-	rt.Contains(t, page[1], blocks[1])
-	_, backend, _ := strings.Cut(base, "\n}\n")
-	m.WriteFiles(files{"root.hcl": backend + page[0] + page[1]})
-	rt.Contains(t, m.OK("cd live/api && terragrunt apply -auto-approve"), "only saves its record")
-	m.Live("image", "app:2")
 }

@@ -48,10 +48,8 @@ func TestInstall(t *testing.T) {
 
 		clone := r.clone(t)
 		clone.Setenv("TF_DATA_DIR", filepath.Join(clone.Home, "data dir"))
-		rt.Contains(t, clone.Runshim(1, "install").Stderr, "run `"+r.CLI.Command()+" init`")
-		clone.TF(0, "init")
 		rt.Contains(t, clone.Runshim(1, "check").Stderr, "run `runshim install`")
-		clone.Runshim(0, "install")
+		rt.Contains(t, clone.Runshim(0, "install").Stdout, "Ran `"+r.CLI.Command()+" init -backend=false`")
 		clone.lockIs(committed)
 		rt.Contains(t, clone.Runshim(0, "check").Stdout, r.Registry()+"/hashicorp/google-beta "+upstream+" goes through", "(this build)", "child/main.tf:7")
 		clone.plansQuietly()

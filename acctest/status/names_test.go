@@ -1,6 +1,7 @@
 package status
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -20,6 +21,6 @@ func TestTheNamesThatStatusPrintsKeepWhatIsLive(t *testing.T) {
 	names := gjson.Get(m.Runshim(0, "status", "--json").Stdout, "root_modules.0.resources.#.fields.#.field|@flatten|@ugly").Raw
 	rt.Contains(t, names, `"image.proxy"`, `"template.containers[proxy]"`, `"template.vpc_access"`, `"label.team"`)
 
-	rt.Must(t, m.Write(".runshim.hcl", "ignore { fields = "+names+" }"))
+	rt.Must(t, m.Write("main.tf", strings.Replace(m.Read("main.tf"), "runshim {", "runshim {\nignore { fields = "+names+" }", 1)))
 	m.On(rig.Runshim).TF(0, "plan", "-detailed-exitcode")
 }

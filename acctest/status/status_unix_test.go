@@ -92,8 +92,8 @@ func TestStatusSaysWhatItCannotVouchFor(t *testing.T) {
 
 	m.edit("api", set("image", "gcr.io/demo/app:2"))
 	_, withoutBlock, _ := strings.Cut(configuration, "\n\n")
-	rt.Must(t, m.Write("main.tf", withoutBlock))
-	rt.Must(t, m.Write(".runshim.hcl", `share { fields = ["image"] }`))
+	const opening = `resource "google_cloud_run_v2_service" "this" {`
+	rt.Must(t, m.Write("main.tf", strings.Replace(withoutBlock, opening, opening+"\n"+`annotations = { "runshim/share" = "image" }`, 1)))
 	rt.Contains(t, m.Runshim(0, "status").Output(), "image   share", "Warning: a run without runshim would not honour the lists")
 
 	rt.Must(t, m.Write("override.tf", `resource "google_cloud_run_v2_service" "this" {

@@ -17,7 +17,7 @@ import (
 	"runshim/internal/tfcli"
 )
 
-func TestCompareUnderTheGuardKnowsListsAndTheRecord(t *testing.T) {
+func TestCompareKnowsListsAndTheRecord(t *testing.T) {
 	t.Parallel()
 	c := newCheckout(t, rig.Setup{Upstream: machine.SmallUpstream}, "compare")
 	service := func(name string) emulator.Ref { return emulator.Ref{Kind: emulator.Service, Name: name} }

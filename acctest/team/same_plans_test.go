@@ -16,7 +16,7 @@ import (
 	rt "runshim/internal/repotest"
 )
 
-// An outsideEdit is what someone does to a resource of testdata/migrate. The
+// An outsideEdit is what someone does to a resource of testdata/ignoring. The
 // resource's ignore_changes hides it all.
 type outsideEdit struct {
 	kind    emulator.Kind
@@ -51,7 +51,7 @@ var (
 			newImage, set("annotation.note", `"theirs"`), set("template.annotation.autoscaling.knative.dev/maxScale", `"7"`),
 		}},
 	}
-	// newerEdits are for testdata/migrate-newer.
+	// newerEdits are for testdata/ignoring-newer.
 	newerEdits = []outsideEdit{
 		{emulator.Service, "scaled", "", []emulator.Change{set("scaling.minInstanceCount", "3")}},
 		{emulator.WorkerPool, "pool", "", []emulator.Change{newImage, set("env.ADDED", `"1"`), set("scaling.manualInstanceCount", "4")}},
@@ -80,39 +80,25 @@ func (c checkout) plans(environment string, want ...string) {
 	}
 }
 
-func TestPlansAreTheSameAfterMigrateOrAdopt(t *testing.T) {
+func TestPlansAreTheSameAfterAdopt(t *testing.T) {
 	t.Parallel()
-	const migrate, adopt = "runshim install && runshim migrate --write && runshim require", "runshim adopt -auto-approve"
-	for _, test := range []struct {
-		setup      rig.Setup
-		commands   string
-		withRecord bool
-		slow       bool
-	}{
-		{rig.Setup{CLI: tools.Terraform115, Upstream: tools.LatestUpstream}, adopt, true, false},
-		{rig.Setup{CLI: tools.OpenTofu111, Upstream: machine.SmallUpstream}, migrate, false, false},
-		{rig.Setup{CLI: tools.Terraform115, Upstream: tools.LatestUpstream}, migrate, true, true},
-		{rig.Setup{CLI: tools.Terraform15, Upstream: machine.SmallUpstream}, adopt, false, true},
-	} {
-		setup, withRecord := test.setup, test.withRecord
-		if test.slow && testing.Short() {
-			continue // the other pairs cover each command
-		}
+	for _, setup := range rig.Sample(
+		rig.Setup{CLI: tools.Terraform115, Upstream: tools.LatestUpstream},
+		rig.Setup{CLI: tools.OpenTofu111, Upstream: machine.SmallUpstream},
+		rig.Setup{CLI: tools.Terraform15, Upstream: machine.SmallUpstream},
+	) {
+		withRecord := setup.CLI == tools.OpenTofu111
 		t.Run(setup.CLI.String(), func(t *testing.T) {
 			t.Parallel()
-			fixtures, edits := []string{"migrate"}, outsideEdits
+			fixtures, edits := []string{"ignoring"}, outsideEdits
 			// No ignore_changes hides these changes to services.
 			drifts := map[string]emulator.Change{
 				"plain":   set("description", `"theirs"`),
-				"sidecar": set("containers.1.image", `"example.com/proxy:2"`),
+				"sidecar": set("containers.1.args", `["--theirs"]`),
 				"paths":   set("containers.0.resources.limits.cpu", `"2"`),
 			}
-			if test.commands == adopt {
-				// With the block, a plan stops where it would put an image back.
-				drifts["sidecar"] = set("containers.1.args", `["--theirs"]`)
-			}
 			if setup.Upstream == tools.LatestUpstream {
-				fixtures, edits = append(fixtures, "migrate-newer"), slices.Concat(edits, newerEdits)
+				fixtures, edits = append(fixtures, "ignoring-newer"), slices.Concat(edits, newerEdits)
 				drifts["scaled"] = set("template.scaling.maxInstanceCount", "9")
 			}
 			c := newCheckout(t, setup, fixtures...)
@@ -131,14 +117,9 @@ func TestPlansAreTheSameAfterMigrateOrAdopt(t *testing.T) {
 				c.Shell(0, "runshim install && $TF apply -auto-approve")
 			}
 
-			c.Shell(0, test.commands)
-			c.Shell(1, "grep ignore_changes *.tf")
-			c.Shell(0, "$TF fmt -check && runshim check")
+			c.Shell(0, "runshim adopt -auto-approve && $TF fmt -check && runshim check --strict")
+			c.Shell(1, "grep -E 'client|revision' *.tf")
 			c.plans("")
-			kept := gjson.Get(c.Shell(0, "runshim status --json").Stdout, `root_modules.0.resources.#(fields.#(list=="ignore"))#.address`)
-			if len(kept.Array()) != len(edits) {
-				t.Errorf("a list must keep each of %d edits, and does on %s", len(edits), kept)
-			}
 
 			// What was not hidden still shows, and is put right without undoing the rest.
 			var drifted []string

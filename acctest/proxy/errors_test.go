@@ -3,6 +3,7 @@ package proxy
 import (
 	"net/http"
 	"net/http/httptest"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -95,4 +96,23 @@ func TestAWriteWhoseAnswerIsLost(t *testing.T) {
 	if output := p.apply(1, "broken").Unwrapped(); strings.Count(output, "Error: ") != 2 {
 		t.Errorf("want both updates to fail:\n%s", output)
 	}
+}
+
+func TestAnUnansweredWriteIsToldOfWhenEveryTryEndsInAConflict(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, rig.Setup{})
+	p.apply(0, "created")
+	for _, ref := range both {
+		p.Emulator.BeforeEveryWrite(ref, func() {
+			count := emulator.Quote(strconv.Itoa(len(p.Emulator.Requests())))
+			if err := p.Emulator.Edit(ref, emulator.Change{Path: "label.count", JSON: count}); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	p.Emulator.InterruptNextWrite(service, emulator.Interruption{Status: http.StatusServiceUnavailable})
+	output := p.apply(1, "edited").Unwrapped()
+	rt.Contains(t, output, "google_cloud_run_v2_service service: one request got no clear answer")
+	lacks(t, "the output", output, "Error updating", "googleapi", "google_cloud_run_service v1: one request", "similar warning")
+	p.Live("env.MODE", "created")
 }

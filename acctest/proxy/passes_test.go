@@ -35,11 +35,11 @@ func (p *project) logOf(commands func()) string {
 
 func TestOnlyAProtectedUpdatePassesAndLeavesNoTrace(t *testing.T) {
 	for _, setup := range rig.Sample(
-		rig.Setup{Upstream: "4.84.0", Plain: true},
+		rig.Setup{Upstream: "4.84.0", CLI: tools.Terraform115, Plain: true},
 		rig.Setup{Upstream: "5.42.0", CLI: tools.Terraform15, Plain: true},
-		rig.Setup{CLI: tools.OpenTofu111, Plain: true},
+		rig.Setup{Upstream: "7.33.0", CLI: tools.OpenTofu111, Plain: true},
 	) {
-		t.Run(setup.CLI.String()+" "+setup.Upstream, func(t *testing.T) {
+		t.Run(setup.CLI.String()+"/"+setup.Upstream, func(t *testing.T) {
 			t.Parallel()
 			p := newProject(t, setup)
 			log := p.logOf(func() {

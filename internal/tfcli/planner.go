@@ -43,17 +43,23 @@ func (p Planner) Plan(ctx context.Context, options ...string) (Log, error) {
 
 // Show decodes `show -json` of the plan that p has made, and removes the plan.
 func (p Planner) Show(ctx context.Context) (Plan, error) {
-	plan, err := decode[Plan](ctx, p, "show", "-json", p.planFile())
+	plan, err := decode[Plan](ctx, p, []string{"show", "-json"}, p.planFile())
 	return plan, errors.Join(err, os.Remove(p.planFile()))
 }
 
 // Schemas decodes `providers schema -json`.
 func (p Planner) Schemas(ctx context.Context) (Schemas, error) {
-	return decode[Schemas](ctx, p, "providers", "schema", "-json")
+	return decode[Schemas](ctx, p, []string{"providers", "schema", "-json"})
 }
 
-func decode[Document any](ctx context.Context, p Planner, args ...string) (document Document, err error) {
-	output, err := p.run(ctx, args...)
+// decode runs a command that follows the plan. It gets the plan's variables, which it may need
+// to decrypt the plan or to find a module. A CLI too old to take them has no such need.
+func decode[Document any](ctx context.Context, p Planner, command []string, operands ...string) (document Document, err error) {
+	p.env = Setenv(p.env, "TF_CLI_ARGS", "") // which may hold options that only a plan takes
+	output, err := p.run(ctx, slices.Concat(command, variableOptions(p.trial.command.Args), operands)...)
+	if err != nil && strings.Contains(err.Error()+string(output), "flag provided but not defined: -var") {
+		output, err = p.run(ctx, slices.Concat(command, operands)...)
+	}
 	if err != nil {
 		return document, err
 	}

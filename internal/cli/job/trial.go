@@ -44,7 +44,12 @@ func RunTrials[R Report](cmd *cobra.Command, planCommand []string, work func(ctx
 	defer stop()
 	cmd.SetContext(ctx)
 	var temporary string
-	makeTemporary := sync.OnceValue(func() (err error) { temporary, err = scratch.New(); return err })
+	prepare := sync.OnceValues(func() (command []string, err error) {
+		if temporary, err = scratch.New(); err != nil {
+			return nil, err
+		}
+		return tfcli.WithPipesSaved(planCommand, temporary)
+	})
 	outcomes, err := Run(cmd, func(ctx context.Context, dir string) (none R, err error) {
 		rootModule := dir
 		if len(planCommand) > 0 {
@@ -55,11 +60,12 @@ func RunTrials[R Report](cmd *cobra.Command, planCommand []string, work func(ctx
 			return none, err
 		}
 		defer release()
-		t, err := tfcli.NewTrial(dir, planCommand)
+		command, err := prepare()
 		if err != nil {
 			return none, err
 		}
-		if err := makeTemporary(); err != nil {
+		t, err := tfcli.NewTrial(dir, command)
+		if err != nil {
 			return none, err
 		}
 		return work(ctx, t, temporary)

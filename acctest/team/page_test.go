@@ -84,6 +84,8 @@ func TestTheGuide(t *testing.T) {
 	rt.Contains(t, teammate.Shell(0, "terraform -chdir=envs/prod apply -auto-approve").Stdout, "only saves its record")
 	c.WroteNothingSince(requestsBefore, "the guide")
 
+	teammate.Shell(0, "sed -i.old '/containers.0..image/d' modules/app/main.tf && terraform -chdir=envs/prod plan -detailed-exitcode")
+
 	api := emulator.Ref{Kind: emulator.Service, Name: "api-prod"}
 	rt.Must(t, c.Emulator.Edit(api, set("env.BYPASS", `"1"`)))
 	teammate.follow(guide("The plan is empty. What is live?"))

@@ -22,7 +22,7 @@ func Command() *cobra.Command {
 		Short: "List the rules, or describe some",
 		Long: `Lists the rules that runshim applies, or describes the named ones. Switch one off
 with RUNSHIM_DISABLE=NAME or with disable = ["NAME"] in the runshim block or in
-.runshim.hcl.`,
+a file that it includes.`,
 		Example: `  runshim rules
   runshim rules server-defaults`,
 		Args: func(_ *cobra.Command, names []string) error {

@@ -3,6 +3,7 @@ package acctest
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 )
 
@@ -34,5 +35,16 @@ func (s step) blockPart(arg string) string {
 		return fmt.Sprintf("enforce {\n  fields = %s\n  names  = [\"*\"]\n}", list)
 	default:
 		return fmt.Sprintf("%s = %s", word, list)
+	}
+}
+
+// advice saves the lists of each kind that the last command's errors printed, word for word, as KIND.hcl.
+func (s step) advice(kinds []string) {
+	for _, kind := range kinds {
+		lists := regexp.MustCompile(`\b`+kind+` \{[^}]*\}`).FindAllString(s.ReadFile("stderr"), -1)
+		if len(lists) == 0 {
+			s.Fatalf("the last command advised no %s list", kind)
+		}
+		s.Check(s.Write(kind+".hcl", strings.Join(lists, "\n")))
 	}
 }

@@ -47,6 +47,9 @@ func startSession(ctx context.Context, r *rig.Rig, setup rig.Setup, env *testscr
 	s.contested, s.restless = map[emulator.Ref]bool{}, map[emulator.Ref]chan error{}
 	env.Values[sessionKey{}] = s
 	env.Setenv("PACKAGE", filepath.Join(".terraform", "providers", w.Registry(), "hashicorp", "google", setup.Upstream, tools.Platform))
+	for name, kind := range kindsByName {
+		env.Setenv(name, kind.resourceType+"."+name)
+	}
 	env.Defer(w.Close)
 	env.Defer(func() {
 		if len(s.unchecked) > 0 {
@@ -86,6 +89,9 @@ func commands() map[string]func(*testscript.TestScript, bool, []string) {
 		"restore":  {step.restore, 0, plain},
 
 		"block":          {step.block, 0, plain},
+		"advice":         {step.advice, 1, plain},
+		"deletable":      {step.deletable, 0, plain},
+		"taint":          {step.taint, 1, plain},
 		"ignore-changes": {step.ignoreChanges, 1, plain},
 
 		"emulator":     {step.emulator, 1, plain},

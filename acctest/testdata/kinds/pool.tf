@@ -1,5 +1,5 @@
 resource "google_cloud_run_v2_worker_pool" "pool" {
-  name         = "pool"
+  name         = "pool${var.suffix}"
   location     = "us-central1"
   labels       = var.labels
   annotations  = local.annotations

@@ -1,5 +1,5 @@
 resource "google_cloud_run_v2_service" "service" {
-  name         = "service"
+  name         = "service${var.suffix}"
   location     = "us-central1"
   labels       = var.labels
   annotations  = local.annotations

@@ -1,5 +1,5 @@
 resource "google_cloud_run_service" "v1" {
-  name     = "v1"
+  name     = "v1${var.suffix}"
   location = "us-central1"
 
   dynamic "metadata" {

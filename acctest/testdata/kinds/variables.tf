@@ -1,6 +1,11 @@
 # One set of inputs for a resource of each kind. A scenario picks kinds with
 # `use` and gives values with `set`. What is left unset is not configured.
 
+variable "suffix" {
+  description = "What follows the kind in each resource's name. A change renames it."
+  default     = ""
+}
+
 variable "image" {
   default = "example.com/app:1"
 }

@@ -64,6 +64,10 @@ func (r Resource) OnApply(call ApplyCall) Outcome {
 	carried, title := loadPrivate(call.PlannedPrivate), r.Title(call.State, call.Config)
 	selection, _ := r.setup().Select(call.State, call.Config, call.Planned, call.Planned) // the plan has reported a mistake
 	protected := !call.State.IsNull() && selection.Protects()
+	unwritten := private{Record: carried.Record}.store(call.PlannedPrivate)
+	if carried.Intent.Refusal != nil {
+		return Outcome{Value: call.State, Private: unwritten, Stop: carried.Intent.Refusal}.about(title)
+	}
 	a := &application{Resource: r, call: call, remote: call.Direct}
 	out, err := recovering(func() (Outcome, error) {
 		a.write = write{Change: r.change(call.State, call.Config, call.Planned).PairedAs(carried.Intent.Keys, carried.Record), intent: carried.Intent, protected: protected}
@@ -87,7 +91,7 @@ func (r Resource) OnApply(call ApplyCall) Outcome {
 		return Outcome{Doubt: err}
 	}
 	out = failed(title, true, err)
-	out.Value, out.Private = call.State, private{Record: carried.Record}.store(call.PlannedPrivate)
+	out.Value, out.Private = call.State, unwritten
 	return out
 }
 

@@ -106,7 +106,8 @@ func (s *story) edit() {
 			text += s.lists[name] + ":" + name + ";"
 		}
 	}
-	s.Resource = s.resourceWith(text + "allow: order except order")
+	s.Resource = s.resourceWith(text)
+	s.HasBlock = true
 	s.t.Log(s.schema, "lists:", text, "made:", s.made, "configured:", s.config)
 }
 
@@ -183,9 +184,14 @@ func TestAnApplyDoesWhatItsPlanShowed(t *testing.T) {
 			s.edit()
 			p, planned := s.planned()
 			s.deploy(40)
-			s.applied(p, planned)
+			if p.Stop == nil {
+				s.applied(p, planned)
+			}
 		}
 		s.refuse, s.failAfter = false, false
+		if s.plan(s.resourceOf(s.config)).Stop != nil {
+			s.Lists = append(s.Lists, s.resourceWith("enforce: image").Lists...)
+		}
 		s.apply(s.resourceOf(s.config))
 		if p := s.plan(s.resourceOf(s.config)); !p.isEmpty() {
 			t.Fatalf("the next plan changes %v: %v", p.changes(), p.Hits)

@@ -117,7 +117,7 @@ func (p planting) run(t *testing.T, disabled ...string) (h history, got *value.V
 	}
 	h.state = p.decoded(cmp.Or(read.Value, h.read))
 	plan := r.OnPlan(PlanCall{State: h.state, Config: h.config, Planned: h.planned, Private: private})
-	if plan.Stop != nil || plan.Doubt != nil {
+	if plan.Stop != nil && !p.Shows || plan.Doubt != nil {
 		t.Fatal(plan.Stop, plan.Doubt)
 	}
 	return h, cmp.Or(plan.Value, h.planned), append(read.Hits, plan.Hits...)

@@ -25,20 +25,25 @@ type intent struct {
 	Withheld []string           `json:"withheld,omitempty"`
 	Presumed []string           `json:"presumed,omitempty"`
 
-	// IfReplaced is what to say if Terraform goes on to plan a replacement.
-	IfReplaced *objection `json:"if_replaced,omitempty"`
+	// Replaces says that a protected resource exists, which a creation would replace.
+	// IfReplaced is the objection to that. Terraform plans a replacement as an update, and
+	// then as a creation with the first plan's private data. Its deletion gets the second's.
+	Replaces   bool    `json:"replaces,omitempty"`
+	IfReplaced *Notice `json:"if_replaced,omitempty"`
+	// Refusal is an objection to this very plan, which has been left to its apply.
+	Refusal *Notice `json:"refusal,omitempty"`
 }
 
 // IsZero reports whether the intent says nothing that the plan alone does not.
 func (i intent) IsZero() bool {
-	return len(i.Unsent)+len(i.Lists)+len(i.Withheld)+len(i.Presumed) == 0 && i.IfReplaced == nil
+	return len(i.Unsent)+len(i.Lists)+len(i.Withheld)+len(i.Presumed) == 0 && !i.Replaces
 }
 
 // intent returns that of the finished plan of an update.
-func (p *plan) intent(withheld []value.Path, ifReplaced *objection) intent {
+func (p *plan) intent(withheld []value.Path) intent {
 	i := intent{
 		Keys: p.keys, Unsent: p.Unsent, Placeholders: lists.Placeholders(p.Change),
-		Lists: p.lists.ForRecord(), Presumed: p.presumedEdits(), IfReplaced: ifReplaced,
+		Lists: p.lists.ForRecord(), Presumed: p.presumedEdits(),
 	}
 	i.Keys.Next = p.Shape.ContainerKeysOf(p.Next)
 	for _, at := range withheld {
@@ -88,7 +93,7 @@ func (p *plan) presumedEdits() []string {
 
 // needsRecordSaved is for a plan that may change nothing. It returns the mode of a list
 // that needs a new record all the same, because there is none or it lacks an edit that is
-// already live. The stop needs the record's images too, and counts as Share.
+// already live. The stop needs the record's images and traffic too, and counts as Share.
 func (p *plan) needsRecordSaved(withheld []value.Path) merge.Mode {
 	last := p.LastWrite.Record()
 	// With an unknown value, the plan made during apply may turn out to change nothing.
@@ -108,7 +113,9 @@ func (p *plan) needsRecordSaved(withheld []value.Path) merge.Mode {
 			return mode
 		}
 	}
-	if slices.ContainsFunc(p.Images(), func(at value.Path) bool { return p.LastWrite.EditedSince(at) && isMade(at) }) {
+	if last != nil && slices.ContainsFunc(p.LastWrite.EditedPaths(), func(at value.Path) bool {
+		return (at.Last().Name == "image" || p.Shape.IsTraffic(at)) && isMade(at)
+	}) {
 		return merge.Share
 	}
 	return merge.Unlisted

@@ -23,7 +23,7 @@ func TestWhichAnnotationCounts(t *testing.T) {
 	for _, c := range []struct{ name, state, config, want string }{
 		{"added", traffic, image, "app:2"},
 		{"removed", image, "", "app:1"},
-		{"share", "", `annotations = { "runshim/share" = "image" }`, "app:2"},
+		{"share", `client = "gcloud"`, `annotations = { "runshim/share" = "image" }`, "app:2"},
 		{"allow leaves what is declared", "", `annotations = { "runshim/allow" = "image" }`, "app:1"},
 		{"unknown, and in the state", image, `annotations = unknown`, "app:2"},
 		{"unknown, and perhaps new", "", `annotations = unknown`, unknown},

@@ -56,3 +56,15 @@ func (out Outcome) about(title string) Outcome {
 	}
 	return out
 }
+
+// objecting returns the outcome of a plan with the stop's objection, which may be nil.
+func (out Outcome) objecting(objection *Notice, when Stopping) Outcome {
+	switch {
+	case objection == nil:
+	case when == StopsPlan:
+		out.Stop = objection
+	case when == WarnsAndStopsApply:
+		out.Warnings = append(out.Warnings, *objection)
+	}
+	return out
+}

@@ -24,9 +24,32 @@ type PlanCall struct {
 	PlannedPrivate []byte
 	// Strict says that Terraform will refuse a plan that differs from the configuration.
 	Strict bool
-	// WantDrift asks for the Outcome's Drift, and makes the stop a warning.
+	// WantDrift asks for the Outcome's Drift.
 	WantDrift bool
+	Stopping  Stopping
+
+	// Tainted is, for a creation, the object of that name which state still has. Terraform
+	// plans the replacement of a tainted resource as if there were none.
+	Tainted *Existing
 }
+
+// An Existing object is one in Terraform's state.
+type Existing struct {
+	State   *value.Value
+	Private []byte
+}
+
+// Stopping says when the stop's error comes.
+type Stopping int
+
+const (
+	// StopsPlan fails the plan.
+	StopsPlan Stopping = iota
+	// StopsApply fails only its apply, for a command of which some plans are never applied.
+	StopsApply
+	// WarnsAndStopsApply also gives the error's text as a warning on the plan.
+	WarnsAndStopsApply
+)
 
 var errStrict = errors.New("this upstream version does not allow a plan to differ from the configuration")
 
@@ -43,13 +66,13 @@ func (r Resource) OnPlan(call PlanCall) Outcome {
 	}
 	out, err := recovering(func() (Outcome, error) {
 		if call.State.IsNull() {
-			return r.planCreation(call, selection), nil
+			return r.planCreation(call, selection)
 		}
 		return r.planUpdate(call, selection)
 	})
 	switch {
 	case err != nil:
-		return failed(title, selection.Protects() && !call.State.IsNull(), err)
+		return failed(title, selection.Protects() && (!call.State.IsNull() || call.Tainted != nil), err)
 	case call.Strict && len(out.Hits) > 0 && out.Stop == nil:
 		// Upstream's own plan will do, unless it undoes what a list has kept.
 		return failed(title, slices.ContainsFunc(out.Hits, lists.Made), errStrict)
@@ -60,37 +83,53 @@ func (r Resource) OnPlan(call PlanCall) Outcome {
 // A plan is upstream's plan of one resource while runshim works on it.
 type plan struct {
 	cloudrun.Draft
-	keys  cloudrun.ContainerKeys
-	lists lists.Selection
-	rules rules.Set
+	keys          cloudrun.ContainerKeys
+	lists         lists.Selection
+	rules         rules.Set
+	trustedImages []string
 	// beforeLists is Next as it was before the lists kept anything.
 	beforeLists *value.Value
 }
 
-func (r Resource) startPlan(call PlanCall, selection lists.Selection) *plan {
-	change := r.change(call.State, call.Written, call.Planned)
+// decide pairs the containers, and says whose value each listed path gets.
+func (r Resource) decide(call PlanCall, selection lists.Selection) (*plan, error) {
+	stored, change := loadPrivate(call.Private), r.change(call.State, call.Written, call.Planned)
 	change.AfterIgnoreChanges = call.Config
-	p := &plan{lists: selection, rules: r.rules()}
-	p.Change, p.keys = change.Paired(loadPrivate(call.Private).Record)
-	return p
+	p := &plan{lists: selection, rules: r.rules(), trustedImages: r.TrustedImages}
+	p.Change, p.keys = change.Paired(stored.Record)
+	if p.LastWrite.Record() == nil && selection.Protects() {
+		p.Clues = cloudrun.Clues{Marks: rules.BearsDeployMarks(p.Change), Earlier: stored.Earlier}
+	}
+	p.Decisions = selection.Decide(p.Change)
+	return p, selection.CheckTwins(p.Change)
 }
 
-// planCreation also serves for a replacement. Terraform plans that as an update, and
-// then as a creation with the first plan's private data.
-func (r Resource) planCreation(call PlanCall, selection lists.Selection) Outcome {
-	p := r.startPlan(call, selection)
-	p.rules.Create(&p.Draft)
+// planCreation also serves for the second half of a replacement.
+func (r Resource) planCreation(call PlanCall, selection lists.Selection) (Outcome, error) {
+	replaced := loadPrivate(call.Private).Intent
+	if call.Tainted != nil && selection.Protects() {
+		old := call
+		old.State, old.Private = call.Tainted.State, call.Tainted.Private
+		p, err := r.decide(old, selection)
+		if err != nil {
+			return Outcome{}, err
+		}
+		replaced = intent{Replaces: true, IfReplaced: p.objectionToReplacement(tainted)}
+	}
+	change, keys := r.change(call.State, call.Written, call.Planned).Paired(nil)
+	draft := cloudrun.Draft{Change: change}
+	r.rules().Create(&draft)
 
-	out := outcomeOf(p.Draft)
-	out.Warnings = cloudrun.Notices(lists.WarnOfMisplacedList(p.Change))
-	out.Private = private{Intent: intent{Keys: p.keys, Lists: selection.ForRecord()}}.store(call.PlannedPrivate)
-	return out.objecting(loadPrivate(call.Private).Intent.IfReplaced, call.WantDrift)
+	out := outcomeOf(draft)
+	out.Warnings = cloudrun.Notices(lists.WarnOfMisplacedList(change))
+	next := intent{Keys: keys, Lists: selection.ForRecord(), Replaces: replaced.Replaces, Refusal: replaced.IfReplaced}
+	out.Private = private{Intent: next}.store(call.PlannedPrivate)
+	return out.objecting(next.Refusal, call.Stopping), nil
 }
 
 func (r Resource) planUpdate(call PlanCall, selection lists.Selection) (Outcome, error) {
-	p := r.startPlan(call, selection)
-	p.Decisions = selection.Decide(p.Change)
-	if err := selection.CheckTwins(p.Change); err != nil {
+	p, err := r.decide(call, selection)
+	if err != nil {
 		return Outcome{}, err
 	}
 	p.edit()
@@ -99,19 +138,26 @@ func (r Resource) planUpdate(call PlanCall, selection lists.Selection) (Outcome,
 		// Terraform stores private data only with a change.
 		p.Edit(mode.String(), cloudrun.Put(p.Shape.Version, value.Unknown()))
 	}
-	toUpdate, toReplacement := p.objections()
+
+	var next private
+	if !value.Identical(p.State, p.Next) {
+		// Apply is not given the prior private data.
+		next = private{Record: p.LastWrite.Record(), Intent: p.intent(withheld)}
+	}
+	if selection.Protects() && !p.Shape.Mapping {
+		next.Intent.Replaces, next.Intent.IfReplaced, next.Intent.Refusal = true, p.objectionToReplacement(replacement), p.objection()
+	}
 
 	out := outcomeOf(p.Draft)
 	out.Replace = p.replacingPaths()
 	out.Warnings = slices.Concat(p.warnings(), selection.Warnings(p.Change), p.rules.Warnings(p.Change))
-	if !value.Identical(p.State, p.Next) || toReplacement != nil {
-		// Apply is not given the prior private data.
-		out.Private = private{p.LastWrite.Record(), p.intent(withheld, toReplacement)}.store(call.PlannedPrivate)
+	if next.Record != nil || !next.Intent.IsZero() {
+		out.Private = next.store(call.PlannedPrivate)
 	}
 	if call.WantDrift {
 		out.Drift = p.drift()
 	}
-	return out.objecting(toUpdate, call.WantDrift), nil
+	return out.objecting(next.Intent.Refusal, call.Stopping), nil
 }
 
 // edit runs the rules and the lists.

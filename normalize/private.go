@@ -17,6 +17,8 @@ const (
 // private is what runshim keeps in a resource's private data.
 type private struct {
 	*record.Record
+	// Earlier is kept for a protected resource until it has a record.
+	Earlier *record.Earlier `json:"earlier,omitempty"`
 	// Intent goes from a plan to its apply, and is never in state.
 	Intent intent `json:"intent,omitzero"`
 }
@@ -48,7 +50,7 @@ func (p private) store(data []byte) []byte {
 		return data
 	}
 	var encoded json.RawMessage
-	if p.Record != nil || !p.Intent.IsZero() {
+	if p.Record != nil || p.Earlier != nil || !p.Intent.IsZero() {
 		encoded = mustMarshal(versioned{formatVersion, p})
 	}
 	switch {

@@ -30,14 +30,14 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// valueOf returns the value that Terraform gets. No sample may panic, or stop a run
-// unless it has several containers that could be taken for each other.
+// valueOf returns the value that Terraform gets. No sample may panic, or fail a run
+// unless it would undo a deploy or has several containers that could be taken for each other.
 func (s sample) valueOf(t *rapid.T, out Outcome, upstream *value.Value) *value.Value {
 	several := slices.ContainsFunc(s.all(), func(v **value.Value) bool { return s.shape.ContainersOf(*v).Len() > 1 })
 	if several && out.Stop != nil && strings.Contains(out.Stop.Detail, "which container is which") {
 		t.Skip("the containers have two readings")
 	}
-	if out.Stop != nil || out.Doubt != nil {
+	if out.Stop != nil && out.Stop.Summary != StopSummary || out.Doubt != nil {
 		t.Fatal(out.Stop, out.Doubt)
 	}
 	return s.decoded(cmp.Or(out.Value, upstream))
@@ -254,7 +254,7 @@ func TestApplySendsThePlanAndReturnsIt(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := drawKnownSample(t)
 		plan, planned := s.plan(t, s.config, s.planned)
-		if s.shape.Mapping || value.Identical(plan, s.read) {
+		if s.shape.Mapping || value.Identical(plan, s.read) || planned.Stop != nil {
 			return
 		}
 		var sent *value.Value

@@ -2,6 +2,7 @@ package normalize
 
 import (
 	"runshim/normalize/cloudrun"
+	"runshim/normalize/lists"
 	"runshim/normalize/record"
 	"runshim/normalize/value"
 )
@@ -22,10 +23,16 @@ func (r Resource) OnRead(call ReadCall) Outcome {
 	}
 	out, err := recovering(func() (Outcome, error) {
 		read := r.reading(call.State, call.Fresh)
-		out := outcomeOf(read)
-		if last := loadPrivate(call.Private).Record; last != nil {
-			out.Private = private{Record: r.refreshed(last, read.Change)}.store(call.Private)
+		// An annotation with a mistake is the plan's to report.
+		selection, _ := r.setup().Select(read.Next, read.Next, read.Next, read.Next)
+		out, stored := outcomeOf(read), loadPrivate(call.Private)
+		if stored.Record != nil {
+			stored.Record = refreshed(stored.Record, read.Change, selection)
 		}
+		if stored.Record == nil && selection.Protects() && !read.Shape.Mapping {
+			stored.Earlier = read.NoteChanges(stored.Earlier)
+		}
+		out.Private = private{Record: stored.Record, Earlier: stored.Earlier}.store(call.Private)
 		return out, nil
 	})
 	out.Doubt = err
@@ -44,7 +51,7 @@ func (r Resource) reading(state, fresh *value.Value) cloudrun.Draft {
 // refreshed returns the record after a refresh, or nil if it is of another object.
 // A new list makes no diff, and so no apply that could record it. It is noted here, but
 // only beside a change to the object: Terraform counts a change to the record alone as drift.
-func (r Resource) refreshed(last *record.Record, read cloudrun.Change) *record.Record {
+func refreshed(last *record.Record, read cloudrun.Change, selection lists.Selection) *record.Record {
 	object := read.Shape.Object(read.Next)
 	if !last.IsOf(object) {
 		return nil
@@ -52,7 +59,7 @@ func (r Resource) refreshed(last *record.Record, read cloudrun.Change) *record.R
 	paired := cloudrun.Change{Shape: read.Shape, State: read.Next}.PairedRecord(last)
 	next := paired.Confirming(object).Learning(object).Renamed(read.Shape.Containers(), last.Containers)
 	if next.Failed = false; !value.Identical(read.State, read.Next) {
-		next = next.WithLists(r.setup().Selecting(read.Next).ForRecord())
+		next = next.WithLists(selection.ForRecord())
 	}
 	return next
 }

@@ -91,7 +91,10 @@ func (w write) failed() *record.Record {
 	if w.after == nil {
 		return last
 	}
-	return last.Confirming(after)
+	if last = last.Confirming(after); after.Generation != w.lastKnown().Generation+1 {
+		return last
+	}
+	return last.WithRevision(w.lastKnown(), after)
 }
 
 // succeeded returns the record of a write that succeeded, and the warnings on it.
@@ -107,6 +110,9 @@ func (w write) succeeded() (*record.Record, []Notice) {
 	}
 	object := w.Shape.Object
 	next = next.Sending(record.Write{State: object(w.State), Before: w.lastKnown(), Sent: object(w.sent), After: object(w.applied)})
+	if next.Generation != 0 {
+		next = next.WithRevision(w.lastKnown(), object(w.applied))
+	}
 	if w.after != nil {
 		next = next.Learning(object(w.after))
 	}

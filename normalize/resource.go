@@ -37,6 +37,8 @@ type Resource struct {
 	HasBlock bool
 	Pinned   map[string]cty.Type
 
+	// TrustedImages holds the patterns of trusted_images. It is nil if that is not set.
+	TrustedImages []string
 	// Outputs are the attributes that only the server sets: see cloudrun.ShapeOf.
 	Outputs []string
 }

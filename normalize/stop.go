@@ -1,92 +1,131 @@
 package normalize
 
 import (
-	"fmt"
+	"maps"
+	"regexp"
 	"slices"
-	"strings"
 
 	"runshim/normalize/cloudrun"
+	"runshim/normalize/fieldpath"
 	"runshim/normalize/merge"
-	"runshim/normalize/rules"
 	"runshim/normalize/value"
 )
 
-// StopSummary is the summary of the error on a change that would undo a deploy.
-const StopSummary = "runshim stops a change that would undo a deploy"
-
-// An objection is to a change that would put the configured image over a deployed one.
-type objection struct {
-	Notice
-	// Stops makes it an error. Otherwise it is a warning.
-	Stops bool
+// A loss is a deploy that a plan would undo.
+type loss struct {
+	at   value.Path
+	kind lossKind
 }
 
-// objecting returns the outcome with an objection, which may be nil.
-func (out Outcome) objecting(o *objection, warnOnly bool) Outcome {
-	switch {
-	case o == nil:
-	case o.Stops && !warnOnly:
-		out.Stop = &o.Notice
-	default:
-		out.Warnings = append(out.Warnings, o.Notice)
+type lossKind int
+
+const (
+	// lostDeploy is an image or traffic that someone else set, and that nobody edited.
+	lostDeploy lossKind = iota
+	// lostToSample is a deployed image that an edit replaces with one of Google's samples.
+	lostToSample
+	// lostInDoubt is a live value of which nothing tells whether someone else set it.
+	lostInDoubt
+)
+
+// sampleImage matches the images with which modules create a service that a pipeline then deploys to.
+var sampleImage = regexp.MustCompile(`^(gcr\.io/cloudrun/|[^/]+-docker\.pkg\.dev/cloudrun/container/)`)
+
+// objection returns the error on the finished plan of an update, or nil.
+func (p *plan) objection() *Notice {
+	if p.renames() {
+		return p.objectionToReplacement(replacement)
 	}
-	return out
+	if losses := p.lossesOfUpdate(); len(losses) > 0 {
+		return p.describeLosses(losses, update)
+	}
+	return p.describeUntrusted(slices.DeleteFunc(p.Images(), func(at value.Path) bool {
+		return !value.Same(p.State.At(at), p.Next.At(at)) || !p.isUntrusted(at)
+	}))
 }
 
-// objections returns the objection to the update, and the objection to a replacement instead of it.
-func (p *plan) objections() (toUpdate, toReplacement *objection) {
-	if !p.lists.HasBlock && !slices.ContainsFunc(slices.Concat(p.lists.Lists, p.lists.Selected), func(l merge.List) bool { return len(l.Fields) > 0 }) {
-		return nil, nil
-	}
-	var undone, kept []value.Path
-	for _, at := range p.InContainers("image") {
-		switch {
-		case !p.wasDeployed(at):
-		case value.Same(p.Next.At(at), p.Config.At(at)):
-			undone = append(undone, at)
-		default:
-			kept = append(kept, at)
-		}
-	}
-	stops := p.lists.HasBlock && p.LastWrite.Record() != nil
-	return p.objectTo(undone, stops, "This update"), p.objectTo(kept, stops, "A replacement starts from the configuration, whatever share or ignore say. This one")
+// renames reports whether the plan is for another object, which Terraform replaces this one with.
+func (p *plan) renames() bool {
+	return slices.ContainsFunc([]string{"name", "location", "project"}, func(attr string) bool {
+		return !p.Next.Get(attr).IsEmpty() && !value.Same(p.State.Get(attr), p.Next.Get(attr))
+	})
 }
 
-// wasDeployed reports whether the image at a path is someone else's, and the user has
-// neither edited nor enforced their own. With no record, a deploy tool's marks must tell.
-func (p *plan) wasDeployed(at value.Path) bool {
-	live, declared := p.State.At(at), p.Config.At(at)
-	if live.IsEmpty() || !declared.Exists() || value.Same(live, declared) || p.Decisions.Claim(at).Mode == merge.Enforce {
-		return false
-	}
-	if p.LastWrite.Record() == nil {
-		return rules.BearsDeployMarks(p.Change)
-	}
-	return !p.LastWrite.EditedSince(at) && !p.LastWrite.Refused(at, declared, live)
-}
-
-func (p *plan) objectTo(images []value.Path, stops bool, change string) *objection {
-	if len(images) == 0 {
+// lossesOfUpdate passes over a value that is known only at apply, since Terraform plans
+// again before it writes.
+func (p *plan) lossesOfUpdate() []loss {
+	if p.Next == p.State {
 		return nil
 	}
-	var containers []string
-	var fields []merge.Field
-	for _, at := range images {
-		containers, fields = append(containers, cloudrun.DescribeContainer(p.Upstream, at.Parent())), append(fields, p.FieldAt(at, false))
+	var losses []loss
+	for _, at := range p.deployedPaths(p.Next) {
+		if kind, lost := p.lossAt(at, false); lost && p.Next.At(at).IsWhollyKnown() {
+			losses = append(losses, loss{at, kind})
+		}
 	}
-	o := &objection{Notice{Summary: StopSummary, At: p.Config.ByPosition(images[0])}, stops}
-	if !stops {
-		o.Summary = "runshim: this change would undo a deploy"
+	if p.LastWrite.Record() != nil || !p.Decisions.Reach(merge.Share, nil) {
+		return losses
 	}
-	doubt := "and nobody has edited the image in the configuration"
-	if p.LastWrite.Record() == nil {
-		doubt = "unless you have just edited it: there is no record of Terraform's last write that could tell"
+	// With no record, any shared field may hold someone else's value.
+	state, next := p.Shape.Settings(p.State), p.Shape.Settings(p.Next)
+	for _, at := range p.Shape.ChangedSettings(p.State, p.Next) {
+		if p.Decisions.Claim(at).Mode == merge.Share && at.Last().Name != "image" && !p.Shape.IsTraffic(at) &&
+			!state.At(at).IsEmpty() && p.Config.At(at).IsDeclared() && next.At(at).IsWhollyKnown() && p.CauseAt(at) == cloudrun.Unclear {
+			losses = append(losses, loss{at, lostInDoubt})
+		}
 	}
-	list := `fields = ["` + strings.ReplaceAll(merge.Join(fields), ", ", `", "`) + `"]`
-	o.Detail = fmt.Sprintf("%s would put the configured image of %s over one that someone deployed, %s. The ways on:\n\n"+
-		"  - To keep deploys through updates, list the image:  share { %s }\n"+
-		"  - To keep this deploy, write the deployed image into the configuration. `runshim status` shows it.\n"+
-		"  - To go back to the configured image on purpose:  enforce { %[4]s }, with names = [%q]",
-		change, strings.Join(containers, " and "), doubt, list, p.State.Name())
-	return o
+	return losses
+}
+
+// objectionToReplacement returns the error on a plan that makes the object anew from its configuration, or nil.
+func (p *plan) objectionToReplacement(how occasion) *Notice {
+	var losses []loss
+	for _, at := range p.deployedPaths(p.Config) {
+		if kind, lost := p.lossAt(at, true); lost {
+			losses = append(losses, loss{at, kind})
+		}
+	}
+	return p.describeLosses(losses, how)
+}
+
+// deployedPaths returns each trusted image, and the traffic, for which a plan or a
+// configuration has something else than what is live.
+func (p *plan) deployedPaths(next *value.Value) []value.Path {
+	paths := slices.DeleteFunc(p.Shape.ImagesIn(p.State), func(at value.Path) bool {
+		isGone := next.At(at) == nil && !next.At(at.Parent().Parent()).HasUnknownKey()
+		return isGone || p.State.At(at).IsEmpty() || value.Same(p.State.At(at), next.At(at)) || p.isUntrusted(at)
+	})
+	if !maps.Equal(p.Shape.Shares(p.State), p.Shape.Shares(next)) {
+		paths = append(paths, p.Shape.Traffic)
+	}
+	return paths
+}
+
+// lossAt reports whether putting the configured value over the live one undoes a deploy.
+func (p *plan) lossAt(at value.Path, replaces bool) (lossKind, bool) {
+	mode, cause := p.Decisions.Claim(at).Mode, p.CauseAt(at)
+	live, configured := p.State.At(at), p.Config.At(at)
+	isOwn := p.LastWrite.Wrote(at, live) || p.LastWrite.Record() == nil && cause == cloudrun.Edited
+	switch {
+	case mode == merge.Enforce, isOwn && configured == nil:
+		return 0, false
+	case cause == cloudrun.Deployed, configured == nil && !p.Shape.IsTraffic(at):
+		return lostDeploy, true
+	case sampleImage.MatchString(configured.Text()) && !sampleImage.MatchString(live.Text()) && !isOwn:
+		return lostToSample, true
+	}
+	return lostInDoubt, cause == cloudrun.Unclear && (replaces || mode == merge.Share)
+}
+
+// isUntrusted reports whether trusted_images is set, and the live image at a path neither
+// matches it nor comes from the configuration.
+func (p *plan) isUntrusted(at value.Path) bool {
+	live, configured := p.State.At(at), p.Config.At(at)
+	if p.trustedImages == nil || live.IsEmpty() || value.Same(live, configured) || p.LastWrite.Wrote(at, live) {
+		return false
+	}
+	if !configured.IsKnown() && p.LastWrite.Record() == nil {
+		return false // it may turn out to be the configured one
+	}
+	return !slices.ContainsFunc(p.trustedImages, func(pattern string) bool { return fieldpath.Match(pattern, live.Text()) })
 }

@@ -25,11 +25,11 @@ func (s service) replacement(container string) Outcome {
 func TestTheStop(t *testing.T) {
 	const named = `name = "app", `
 	for lists, want := range map[string][2]bool{
-		"": {true, false}, "allow: *": {true, false}, "share: image.proxy": {true, false},
+		"": {true, true}, "allow: *": {true, true}, "share: image.proxy": {true, true},
 		"share: image": {false, true}, "ignore: *": {false, true}, "share: image; enforce: image": {false, false},
 	} {
 		s := deployed(t, lists)
-		ways := []string{`the container "app"`, `share { fields = ["image"] }`, "write the deployed image", "enforce {"}
+		ways := []string{`the container "app"`, "write it into the configuration", "enforce {"}
 		if got := [2]bool{s.plan(s.with(named + image1)).stops(ways...), s.replacement(named + image1).stops(ways...)}; got != want {
 			t.Errorf("with the lists %q, an update and a replacement stop: %v, want %v", lists, got, want)
 		}
@@ -49,24 +49,83 @@ func TestTheStopHoldsAfterTheDeployedImageIsWrittenDown(t *testing.T) {
 	}
 }
 
-func TestWhereTheStopIsAWarning(t *testing.T) {
+func TestTheCluesWithNoRecord(t *testing.T) {
+	const stops, lands, stays = "stops", "lands", "stays"
 	for _, c := range []struct {
-		lists                       string
-		block, record, marks, warns bool
+		name string
+		// history starts from app:1 and working_dir /1. The configuration then has app:3 and /3.
+		history func(s service)
+		// want is for an unlisted image, a shared one, a shared working_dir, and a replacement.
+		want [4]string
 	}{
-		{"", true, false, true, true}, {"", true, false, false, false},
-		{"allow: env.*", false, true, false, true}, {"", false, true, true, false},
-	} {
-		s := deployed(t, c.lists)
-		if s.HasBlock = c.block; !c.record {
-			s.private = nil
-		}
-		if c.marks {
+		{"created, and no more", func(service) {}, [4]string{lands, lands, lands, lands}},
+		{"written again", func(s service) { s.store(s.object) }, [4]string{lands, stops, stops, stops}},
+		{"a tool's marks", func(s service) {
 			s.store(s.object.With(value.To("client"), value.String("gcloud")))
+		}, [4]string{stops, stays, stays, stops}},
+		{"state had the configured value, two refreshes ago", func(s service) {
+			for _, n := range []string{"3", "2", "1"} {
+				s.deploy("image", "app:"+n)
+				s.deploy("working_dir", "/"+n)
+				s.refresh()
+			}
+		}, [4]string{stops, stays, stays, stops}},
+	} {
+		var got [4]string
+		for i, try := range []struct{ lists, config string }{
+			{"", image3 + `, working_dir = "/1"`}, {"share: image", image3 + `, working_dir = "/1"`},
+			{"share: template.containers.working_dir", image1 + `, working_dir = "/3"`}, {"ignore: image", image3},
+		} {
+			s := protectedService(t, try.lists, image1+`, working_dir = "/1"`)
+			s.private = nil
+			c.history(s)
+			switch p := s.plan(s.with(try.config)); {
+			case p.Stop != nil || i == 3 && s.replacement(try.config).Stop != nil:
+				got[i] = stops
+			case len(p.changes()) > 0:
+				got[i] = lands
+			default:
+				got[i] = stays
+			}
 		}
-		if p := s.plan(s.with(`name = "app", ` + image1)); p.Stop != nil || p.says("would undo a deploy") != c.warns {
-			t.Errorf("%+v: %v %v", c, p.Stop, p.Warnings)
+		if got != c.want {
+			t.Errorf("%s: got %v, want %v", c.name, got, c.want)
 		}
+	}
+}
+
+func TestADeletionInTheCommitThatAddsAListLands(t *testing.T) {
+	s := protectedService(t, pipeline, image1+", "+env("OLD=1"))
+	s.private = nil
+	s.wantChanges(image1, "env.OLD.name", "env.OLD.value")
+}
+
+func TestATagAloneIsOrdinaryDrift(t *testing.T) {
+	const latest = `{ type = "TRAFFIC_TARGET_ALLOCATION_TYPE_LATEST", percent = 100 }`
+	s := newService(t, "")
+	s.HasBlock = true
+	with := func(targets string) *value.Value {
+		return s.value(t, "traffic = ["+targets+"], "+framed(inContainer, image1))
+	}
+	s.apply(with(latest))
+	s.store(with(latest + `, { revision = "a-1", tag = "old" }`))
+	if p := s.plan(with(latest)); p.Stop != nil || p.isEmpty() {
+		t.Errorf("the plan changes %v: %v", p.changes(), p.Stop)
+	}
+	s.store(with(`{ revision = "a-1", tag = "old", percent = 100 }`))
+	if !s.plan(with(latest)).stops("move traffic", `share { fields = ["traffic"] }`) {
+		t.Error("a rollback is undone")
+	}
+}
+
+func TestTheStopCanBeLeftToTheApply(t *testing.T) {
+	s := deployed(t, "")
+	s.refresh()
+	config := s.identified(s.with(`name = "app", `+image1), 0)
+	planned := s.upstreamsPlan(s.state, config, false)
+	out := s.OnPlan(PlanCall{State: s.state, Config: config, Planned: planned, Private: s.private, Stopping: StopsApply})
+	if s.sent = nil; out.Stop != nil || !s.applySaved(savedPlan{out, s.state, config, planned}).stops("someone deployed") || s.sent != nil {
+		t.Errorf("the plan says %v, and %v was sent", out.Stop, lines(s.sent))
 	}
 }
 

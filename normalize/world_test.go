@@ -137,7 +137,7 @@ func (w *world) planWithoutRefresh(config *value.Value) savedPlan {
 	config = w.decoded(w.identified(config, 0))
 	planned := w.decoded(w.upstreamsPlan(w.state, config, w.computes))
 	out := w.OnPlan(PlanCall{State: w.state, Config: config, Planned: planned, Private: w.private})
-	if out.Stop != nil && !w.HasBlock || out.Doubt != nil {
+	if out.Stop != nil && len(w.Lists) == 0 && !w.HasBlock || out.Doubt != nil {
 		w.t.Fatalf("%v %v", out.Stop, out.Doubt)
 	}
 	return savedPlan{out, w.state, config, w.decoded(cmp.Or(out.Value, planned))}

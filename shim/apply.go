@@ -24,7 +24,7 @@ func (s *server) apply(ctx context.Context, request frame) (frame, error) {
 	return s.onCloudRun(ctx, applyChange, request, func(c *resourceCall) (frame, error) {
 		planned := valueField{c.request, "planned_state"}
 		if planned.isNull() {
-			return s.invoke(ctx, applyChange, request)
+			return c.delete(ctx, request)
 		}
 		a := &application{resourceCall: c, encoded: request, reply: c.unwritten()}
 		var out normalize.Outcome

@@ -21,6 +21,7 @@ const (
 	validateProvider   = "PrepareProviderConfig"
 	configure          = "Configure"
 	validateResource   = "ValidateResourceTypeConfig"
+	upgradeState       = "UpgradeResourceState"
 	readResource       = "ReadResource"
 	planChange         = "PlanResourceChange"
 	applyChange        = "ApplyResourceChange"
@@ -35,6 +36,7 @@ var handlers = map[string]func(*server, context.Context, frame) (frame, error){
 	validateResource:   (*server).validateResource,
 	validateDataSource: validating(validateDataSource),
 	validateEphemeral:  validating(validateEphemeral),
+	upgradeState:       (*server).upgradeState,
 	readResource:       (*server).read,
 	planChange:         (*server).plan,
 	applyChange:        (*server).apply,

@@ -2,6 +2,7 @@ package shim
 
 import (
 	"context"
+	"errors"
 
 	"runshim/normalize"
 )
@@ -40,6 +41,14 @@ func (s *server) planByType(ctx context.Context, request frame) (frame, error) {
 }
 
 func (s *server) planCloudRun(ctx context.Context, request frame) (frame, error) {
+	decoded, err := newRequest(planChange).decode(request)
+	if err != nil {
+		return s.invoke(ctx, planChange, request)
+	}
+	// The next validation waits for this.
+	written, isWritten := s.written.take(decoded)
+	s.existing.forget(decoded.text("type_name"), valueField{decoded, "prior_state"})
+
 	return s.onCloudRun(ctx, planChange, request, func(c *resourceCall) (frame, error) {
 		upstream, err := s.invoke(ctx, planChange, request)
 		if err != nil {
@@ -49,19 +58,16 @@ func (s *server) planCloudRun(ctx context.Context, request frame) (frame, error)
 		if err != nil {
 			return nil, err
 		}
-		planned := valueField{reply, "planned_state"}
-		if reply.err() != nil || planned.isNull() {
+		if reply.err() != nil || (valueField{reply, "planned_state"}).isNull() {
 			return upstream, nil
 		}
 		fields := answerFields{"planned_state", "planned_private"}
-		values, err := c.codec.decode(valueField{c.request, "prior_state"}, planned, valueField{c.request, "config"})
+		call, err := c.planCall(reply, written)
+		if err == nil && !isWritten {
+			err = errors.New("runshim cannot tell which of several configurations is this resource's. Plan with -parallelism=1")
+		}
 		if err != nil {
 			return c.answer(upstream, reply, fields, c.unreadable(err))
-		}
-		call := normalize.PlanCall{
-			State: values[0], Planned: values[1], Config: values[2], Written: s.written.take(c, values[2]),
-			Private: c.request.bytes("prior_private"), PlannedPrivate: reply.bytes("planned_private"),
-			Strict: !reply.flag("legacy_type_system"), WantDrift: wantsDrift(),
 		}
 		out := c.rules.OnPlan(call)
 		if call.WantDrift && out.Doubt == nil && out.Stop == nil {
@@ -72,4 +78,29 @@ func (s *server) planCloudRun(ctx context.Context, request frame) (frame, error)
 		out.Warnings = append(out.Warnings, s.hits.planned(c.rules, call.State, call.Config, out.Hits)...)
 		return c.answer(upstream, reply, fields, out)
 	})
+}
+
+// planCall decodes a request for a plan, and upstream's reply.
+func (c *resourceCall) planCall(reply message, written valueField) (normalize.PlanCall, error) {
+	planned := valueField{reply, "planned_state"}
+	values, err := c.codec.decode(valueField{c.request, "prior_state"}, planned, valueField{c.request, "config"}, written)
+	if err != nil {
+		return normalize.PlanCall{}, err
+	}
+	call := normalize.PlanCall{
+		State: values[0], Planned: values[1], Config: values[2], Written: values[3],
+		Private: c.request.bytes("prior_private"), PlannedPrivate: reply.bytes("planned_private"),
+		Strict: !reply.flag("legacy_type_system"), WantDrift: wantsDrift(),
+	}
+	switch {
+	case call.WantDrift:
+		call.Stopping = normalize.WarnsAndStopsApply
+	case runsTests():
+		// Its clean-up begins with a plan that no request tells from that of a run.
+		call.Stopping = normalize.StopsApply
+	}
+	if call.State.IsNull() {
+		call.Tainted, err = c.tainted(planned)
+	}
+	return call, err
 }

@@ -25,6 +25,9 @@ func (s *server) read(ctx context.Context, request frame) (frame, error) {
 			out = c.rules.OnRead(normalize.ReadCall{State: values[0], Fresh: values[1], Private: reply.bytes("private")})
 			s.hits.hold(c.rules, values[1], out.Hits)
 		}
-		return c.answer(upstream, reply, answerFields{"new_state", "private"}, out)
+		encoded, err := c.answer(upstream, reply, answerFields{"new_state", "private"}, out)
+		s.existing.forget(c.rules.Type, valueField{c.request, "current_state"})
+		s.existing.remember(c.rules.Type, existingObject{valueField{reply, "new_state"}, reply.bytes("private")})
+		return encoded, err
 	})
 }

@@ -43,7 +43,10 @@ func (s *server) onCloudRun(ctx context.Context, call string, request frame, han
 		return s.invoke(ctx, call, request)
 	}
 	codec := s.codecOf(ctx, typeName)
-	rules := normalize.Resource{Type: typeName, Lists: file.Lists, Disabled: file.Disabled, HasBlock: file.HasBlock, Outputs: codec.outputs, Pinned: codec.pinned}
+	rules := normalize.Resource{
+		Type: typeName, Lists: file.Lists, Disabled: file.Disabled, HasBlock: file.HasBlock,
+		TrustedImages: file.TrustedImages, Outputs: codec.outputs, Pinned: codec.pinned,
+	}
 	return handler(&resourceCall{server: s, name: call, request: decoded, rules: rules, codec: codec})
 }
 

@@ -51,6 +51,7 @@ type server struct {
 	configured atomic.Pointer[configuration]
 	schema     schemas
 	written    writtenConfigs
+	existing   existingObjects
 	hits       *hitLog
 	writer     writer
 

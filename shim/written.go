@@ -1,63 +1,92 @@
 package shim
 
 import (
+	"bytes"
 	"context"
 	"slices"
 	"sync"
-
-	"runshim/normalize/cloudrun"
-	"runshim/normalize/value"
+	"time"
 )
 
 // writtenConfigs holds each configuration as the user wrote it, from its validation
 // until its plan. Terraform applies ignore_changes between the two calls, so Plan
 // alone cannot tell an edit from a live value.
+//
+// Neither call has the resource's address, and ignore_changes can alter any attribute, the
+// name too. But nothing else happens between the two. So validations take turns: the next one
+// of a Cloud Run resource is answered only once the plan of the last has arrived.
 type writtenConfigs struct {
-	mu      sync.Mutex
-	pending []*writtenConfig
+	mu sync.Mutex
+	// awaited holds the configurations whose plans have not arrived. While turns are
+	// taken there is at most one.
+	awaited []*writtenConfig
+	// outOfTurn says that a plan has failed to come, as for a resource that a test
+	// overrides. From then on nothing waits.
+	outOfTurn bool
 }
 
 type writtenConfig struct {
 	typeName string
 	field    valueField
-	// decoded is nil until a plan has had to look inside.
-	decoded *value.Value
+	planned  chan struct{}
 }
+
+// longestTurn is how long a validation waits for the plan of the one before it.
+const longestTurn = 5 * time.Second
 
 func (s *server) validateResource(ctx context.Context, request frame) (frame, error) {
-	if typeName := typeOf(validateResource, request); isCloudRun(typeName) {
+	reply, err := s.validateUpstream(ctx, validateResource, request, request)
+	// Only a process that is configured plans, and only what is valid.
+	if typeName := typeOf(validateResource, request); err == nil && isCloudRun(typeName) && s.configured.Load() != nil && !hasError(validateResource, reply) {
 		if decoded, err := newRequest(validateResource).decode(request); err == nil {
-			s.written.mu.Lock()
-			s.written.pending = append(s.written.pending, &writtenConfig{typeName: typeName, field: valueField{decoded, "config"}})
-			s.written.mu.Unlock()
+			s.written.await(&writtenConfig{typeName, valueField{decoded, "config"}, make(chan struct{})}, longestTurn)
 		}
 	}
-	return s.validateUpstream(ctx, validateResource, request, request)
+	return reply, err
 }
 
-// take returns the written form of a plan's configuration, or nil if that is the
-// same or cannot be found.
-func (w *writtenConfigs) take(c *resourceCall, config *value.Value) *value.Value {
+// await returns once it is a configuration's turn.
+func (w *writtenConfigs) await(config *writtenConfig, patience time.Duration) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	remove := func(matches func(*writtenConfig) bool) *writtenConfig {
-		for i, written := range slices.Backward(w.pending) {
-			if written.typeName == c.rules.Type && matches(written) {
-				w.pending = slices.Delete(w.pending, i, i+1)
-				return written
-			}
+	for len(w.awaited) > 0 && !w.outOfTurn {
+		before := w.awaited[0]
+		w.mu.Unlock()
+		select {
+		case <-before.planned:
+		case <-time.After(patience):
 		}
-		return &writtenConfig{}
+		w.mu.Lock()
+		w.outOfTurn = w.outOfTurn || slices.Contains(w.awaited, before)
 	}
-	if remove(func(written *writtenConfig) bool { return sameBytes(written.field, valueField{c.request, "config"}) }).typeName != "" {
-		return nil
-	}
-	return remove(func(written *writtenConfig) bool {
-		if written.decoded == nil {
-			if values, err := c.codec.decode(written.field); err == nil {
-				written.decoded = values[0]
-			}
+	w.awaited = append(w.awaited, config)
+}
+
+// take returns the written form of the configuration in a request for a plan. That is
+// the same field where the two do not differ. Sure is false if it may be any of several.
+func (w *writtenConfigs) take(request message) (written valueField, sure bool) {
+	config := valueField{request, "config"}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	candidates := slices.DeleteFunc(slices.Clone(w.awaited), func(c *writtenConfig) bool { return c.typeName != request.text("type_name") })
+	found := slices.IndexFunc(candidates, func(c *writtenConfig) bool { return bytes.Equal(c.field.msgpack(), config.msgpack()) })
+	switch {
+	case found >= 0:
+		written = config
+	case len(candidates) == 0 || config.isNull() || (valueField{request, "prior_state"}).isNull():
+		// Nothing is ignored in a creation. The second plan of a replacement has no validation of its own.
+		return config, true
+	case len(candidates) == 1:
+		found, written = 0, candidates[0].field
+	default:
+		name := nameIn(config)
+		candidates = slices.DeleteFunc(candidates, func(c *writtenConfig) bool { return name.Name == "" || nameIn(c.field) != name })
+		if len(candidates) != 1 {
+			return config, false
 		}
-		return cloudrun.NameOneObject(written.decoded, config)
-	}).decoded
+		found, written = 0, candidates[0].field
+	}
+	w.awaited = slices.DeleteFunc(w.awaited, func(c *writtenConfig) bool { return c == candidates[found] })
+	close(candidates[found].planned)
+	return written, true
 }

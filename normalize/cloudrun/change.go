@@ -25,6 +25,7 @@ type Change struct {
 	// Only Plan has these. AfterIgnoreChanges is Config once Terraform has put the
 	// state's values at the paths of ignore_changes.
 	AfterIgnoreChanges *value.Value
+	Clues              Clues
 	Decisions          merge.Decisions
 }
 

@@ -35,8 +35,13 @@ func (c Change) ImagesThatNeed(at value.Path) []value.Path {
 	return []value.Path{at.Parent().To("image")}
 }
 
+// ImagesIn returns the path of each image in a resource.
+func (s *Shape) ImagesIn(resource *value.Value) []value.Path {
+	return Change{Shape: s, Next: resource}.InContainers("image")
+}
+
 // Images returns the path of each image in Next.
-func (c Change) Images() []value.Path { return c.InContainers("image") }
+func (c Change) Images() []value.Path { return c.Shape.ImagesIn(c.Next) }
 
 // NeededByImages returns the path of all that any image in Next needs.
 func (c Change) NeededByImages() []value.Path {

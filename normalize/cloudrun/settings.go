@@ -91,8 +91,13 @@ func (s *Shape) Object(resource *value.Value) record.Object {
 		settings = settings.With(at, nil)
 	}
 	generation, _ := strconv.ParseInt(resource.At(s.Metadata.To("generation")).Text(), 10, 64)
+	// A job has no revisions, so each write makes a new one of it.
+	revision := resource.At(s.Metadata.To("generation"))
+	if s.LatestCreated != nil {
+		revision = resource.At(s.LatestCreated)
+	}
 	return record.Object{
-		Layout: Layout, Settings: settings, Generation: generation,
+		Layout: Layout, Settings: settings, Generation: generation, Revision: revision.Text(),
 		UID: resource.At(s.Metadata.To("uid")).Text(), Updated: resource.Get("update_time").Text(),
 	}
 }
@@ -124,13 +129,4 @@ func withValue(resource *value.Value, at value.Path, v, like *value.Value) *valu
 		}
 	}
 	return resource.With(at, v)
-}
-
-// NameOneObject reports whether a configuration as it is written, and one to which
-// ignore_changes has been applied, are of the same Cloud Run object.
-func NameOneObject(written, applied *value.Value) bool {
-	differs := func(attr string) bool {
-		return !written.Get(attr).IsNull() && !value.Same(written.Get(attr), applied.Get(attr))
-	}
-	return written.Name() != "" && !slices.ContainsFunc([]string{"name", "location", "project"}, differs)
 }

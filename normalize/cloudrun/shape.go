@@ -22,10 +22,15 @@ type Shape struct {
 	Spec value.Path
 
 	Revision, AutoRevision value.Path
-	Traffic                value.Path
-	Scaling                []value.Path
+	// Traffic is the list of targets, and TargetRevision the attribute in which one names its revision.
+	Traffic        value.Path
+	TargetRevision string
+	Scaling        []value.Path
 	// Version is the attribute that the server changes with each write.
 	Version value.Path
+	// Conditions is the list that says whether the object is ready. LatestCreated and
+	// LatestReady name revisions.
+	Conditions, LatestCreated, LatestReady value.Path
 
 	// Knative types, those of API v1, show the server's bookkeeping among their
 	// own keys, and refuse a write with a stale Version.
@@ -47,14 +52,19 @@ var shapes = map[string]Shape{
 		Revision:         value.To("template.0.metadata.0.name"),
 		AutoRevision:     value.To("autogenerate_revision_name"),
 		Traffic:          value.To("traffic"),
+		TargetRevision:   "revision_name",
 		Version:          value.To("metadata.0.resource_version"),
+		Conditions:       value.To("status.0.conditions"),
+		LatestCreated:    value.To("status.0.latest_created_revision_name"),
+		LatestReady:      value.To("status.0.latest_ready_revision_name"),
 		Knative:          true,
 		Serves:           true,
 	},
 	"google_cloud_run_domain_mapping": {
-		Metadata: value.To("metadata.0"),
-		Knative:  true,
-		Mapping:  true,
+		Metadata:   value.To("metadata.0"),
+		Conditions: value.To("status.0.conditions"),
+		Knative:    true,
+		Mapping:    true,
 	},
 	"google_cloud_run_v2_service": {
 		Metadata:         value.Path{},
@@ -62,8 +72,12 @@ var shapes = map[string]Shape{
 		Spec:             value.To("template.0"),
 		Revision:         value.To("template.0.revision"),
 		Traffic:          value.To("traffic"),
+		TargetRevision:   "revision",
 		Scaling:          []value.Path{value.To("scaling"), value.To("template.0.scaling")},
 		Version:          value.To("etag"),
+		Conditions:       value.To("terminal_condition"),
+		LatestCreated:    value.To("latest_created_revision"),
+		LatestReady:      value.To("latest_ready_revision"),
 		Serves:           true,
 	},
 	"google_cloud_run_v2_job": {
@@ -71,6 +85,7 @@ var shapes = map[string]Shape{
 		TemplateMetadata: value.To("template.0"),
 		Spec:             value.To("template.0.template.0"),
 		Version:          value.To("etag"),
+		Conditions:       value.To("terminal_condition"),
 	},
 	"google_cloud_run_v2_worker_pool": {
 		Metadata:         value.Path{},
@@ -78,8 +93,12 @@ var shapes = map[string]Shape{
 		Spec:             value.To("template.0"),
 		Revision:         value.To("template.0.revision"),
 		Traffic:          value.To("instance_splits"),
+		TargetRevision:   "revision",
 		Scaling:          []value.Path{value.To("scaling")},
 		Version:          value.To("etag"),
+		Conditions:       value.To("terminal_condition"),
+		LatestCreated:    value.To("latest_created_revision"),
+		LatestReady:      value.To("latest_ready_revision"),
 	},
 }
 

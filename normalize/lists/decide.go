@@ -36,8 +36,30 @@ func (d decider) decide(at value.Path) merge.Decision {
 	case (claim.Mode.NeedsRecord() || claim.Implied) && slices.ContainsFunc(d.neededByImages, at.Equal):
 		return merge.Decision{Owner: d.ownerWithImage(at), Whole: true}
 	default:
-		return merge.Decision{Owner: d.evidence.Owner(at, claim)}
+		return merge.Decision{Owner: d.owner(at, claim)}
 	}
+}
+
+// owner goes by the table of events. With no record, that would leave every edit under
+// allow and share to others, so the clues have the last word. Where they tell nothing the
+// plan shows the change, and the stop objects to it.
+func (d decider) owner(at value.Path, claim merge.Claim) merge.Owner {
+	owner := d.evidence.Owner(at, claim)
+	if owner != merge.Theirs || !claim.Mode.NeedsRecord() || d.LastWrite.Record() != nil || d.Clues.Marks {
+		return owner
+	}
+	switch config := d.Config.At(at); {
+	case value.Same(d.evidence.State.At(at), d.evidence.Planned.At(at)):
+	case !config.IsDeclared():
+		if d.IsAsCreated() {
+			return merge.Ours
+		}
+	case !config.IsWhollyKnown():
+		return merge.Undecided
+	case d.CauseAt(at) != cloudrun.Deployed:
+		return merge.Ours
+	}
+	return merge.Theirs
 }
 
 // isProvidersKey reports whether a label comes from the provider's default_labels, or did

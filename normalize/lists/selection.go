@@ -77,9 +77,6 @@ func (s Setup) Select(state, config, afterIgnoreChanges, planned *value.Value) (
 	return l, nil
 }
 
-// Selecting returns the provider's lists that select a live object.
-func (s Setup) Selecting(object *value.Value) Selection { return s.selecting(object, object, object) }
-
 func (s Setup) selecting(state, config, planned *value.Value) Selection {
 	l := Selection{Setup: s}
 	m := cloudrun.MapsIn(planned, s.shape().Metadata, cloudrun.Labels)

@@ -42,7 +42,7 @@ func warnOfNoRecord(c cloudrun.Change) *cloudrun.Notice {
 		return nil
 	}
 	return c.WarnOf(kept(c, merge.Mode.NeedsRecord), "runshim leaves fields of this resource to others",
-		"There is no record of Terraform's last write yet, so runshim cannot tell your edits from a deploy. These keep their live values:",
+		"There is no record of Terraform's last write yet, and there are signs of a deploy. So these keep their live values:",
 		"If one of them is an edit of yours, undo it, apply once to save the record, and make it again.")
 }
 

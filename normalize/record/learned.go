@@ -97,7 +97,7 @@ func (w View) AddedOther(at value.Path, v *value.Value) bool {
 func (w View) AddedIn(at value.Path) bool {
 	prefix := at.String()
 	for path, e := range w.entries() {
-		if rest, below := strings.CutPrefix(path, prefix); e.Added && below && (rest == "" || rest[0] == '.' || rest[0] == '[') {
+		if e.Added && isAtOrBelow(path, prefix) {
 			return true
 		}
 	}

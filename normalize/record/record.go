@@ -18,6 +18,8 @@ type Record struct {
 	// if someone else wrote at the same time.
 	Generation int64  `json:"generation,omitempty"`
 	Updated    Digest `json:"updated,omitempty"`
+	// Revision is the digest of the name of the last revision that Terraform made.
+	Revision Digest `json:"revision,omitempty"`
 	// Containers holds the keys that the containers have in Paths, in order.
 	Containers []string         `json:"containers,omitempty"`
 	Paths      map[string]Entry `json:"paths,omitempty"`
@@ -57,6 +59,8 @@ type Object struct {
 	// Generation counts its writes, and Updated is the time of the last. Either may be missing.
 	Generation int64
 	Updated    string
+	// Revision names the latest revision, whether or not it is ready.
+	Revision string
 }
 
 // IsOf reports whether the record is of this object. A creation that failed may
@@ -68,6 +72,21 @@ func (r *Record) IsOf(o Object) bool {
 // IsLastWrite reports whether nobody has written to the object since the record's write.
 func (r *Record) IsLastWrite(o Object) bool {
 	return r.Generation != 0 && r.Generation == o.Generation && (o.Updated == "" || r.Updated == digestOfText(o.Updated))
+}
+
+// MadeLatestRevision reports whether the object's latest revision comes from Terraform's write.
+func (r *Record) MadeLatestRevision(o Object) bool {
+	return r != nil && (o.Revision != "" && r.Revision == digestOfText(o.Revision) || r.Revision == "" && r.IsLastWrite(o))
+}
+
+// WithRevision returns the record of a write, with the revision that it has made if there is one.
+func (r *Record) WithRevision(before, after Object) *Record {
+	if after.Revision == "" || after.Revision == before.Revision {
+		return r
+	}
+	out := *r
+	out.Revision = digestOfText(after.Revision)
+	return &out
 }
 
 // with returns a copy in which edit has gone over each entry, and over a new one

@@ -109,6 +109,22 @@ func (w View) DeclaredAs(at value.Path, v *value.Value) bool {
 	return w.entry(at).Declared == w.digest(at, v)
 }
 
+// Wrote reports whether a value is just what Terraform last wrote at a path, with
+// whatever the server made of it.
+func (w View) Wrote(at value.Path, v *value.Value) bool {
+	wrote := w.record != nil && !v.IsEmpty()
+	check := func(at value.Path, v *value.Value) bool {
+		e, digest := w.entry(at), w.digest(at, v)
+		isStored := e.Stored == digest && (e.Added || e.Sent == e.Declared)
+		wrote = wrote && (digest == nothing || digest == e.Declared || isStored)
+		return wrote
+	}
+	if v.IsBlocks() || v.Type().IsMapType() || check(at, v) && !w.state.Layout.IsWhole(at, v.Type()) {
+		w.state.Layout.Walk(at, v, check)
+	}
+	return wrote
+}
+
 // DeletedSince reports whether the user has since deleted a path from the configuration.
 func (w View) DeletedSince(at value.Path) bool {
 	return w.Declared(at) && w.EditedSince(at) && !w.config.At(at).IsDeclared()
@@ -123,13 +139,18 @@ func (w View) EditedSince(at value.Path) bool {
 	path, paths := w.setting(at).String(), w.edited()
 	first, _ := slices.BinarySearch(paths, path)
 	for _, edited := range paths[first:] {
-		rest, below := strings.CutPrefix(edited, path)
-		if !below {
+		if !strings.HasPrefix(edited, path) {
 			break
 		}
-		if rest == "" || rest[0] == '.' || rest[0] == '[' {
+		if isAtOrBelow(edited, path) {
 			return true
 		}
 	}
 	return false
+}
+
+// isAtOrBelow compares two paths in the form of value.Path.String.
+func isAtOrBelow(path, above string) bool {
+	rest, found := strings.CutPrefix(path, above)
+	return found && (rest == "" || rest[0] == '.' || rest[0] == '[')
 }

@@ -55,6 +55,8 @@ func (s schema) slotsOf(resource *value.Value) slots {
 // afterApply is the table of events in docs/lists.md, for one field.
 func afterApply(list, before, now, live string) string {
 	switch {
+	case list == "ignore" && now == "" && before != "" && live == before:
+		return now
 	case list == "allow" && before == "" && now == "", list == "share" && before == now, list == "ignore" && (live != "" || now == ""):
 		return live
 	}

@@ -74,6 +74,7 @@ func TestIgnoreEnv(t *testing.T) {
 func TestIgnoreOrder(t *testing.T) {
 	testPlans(t, "ignore", []planCase{
 		{name: "not without it", schema: v2List, fields: "image", frame: inContainer, prior: env("A=1 B=1"), planned: env("N=1 B=1 A=1"), want: shows},
+		{name: "nor once it is enforced", schema: v2List, fields: "order; enforce: order", frame: inContainer, prior: env("A=1 B=1"), planned: env("B=1 A=1"), want: shows},
 		{name: "new entries last", schema: v2List, fields: "order", frame: inContainer, prior: env("A=1 B=1"), planned: env("N=1 B=1 A=2"), want: env("A=2 B=1 N=1")},
 		{name: "the last of a name still wins", schema: v2List, fields: "order", frame: inContainer,
 			prior: env("A=1 A=2 B=1"), planned: env("B=1 A=2 A=1"), want: env("A=2 A=1 B=1")},

@@ -109,3 +109,48 @@ func TestFields(t *testing.T) {
 			want:    secrets + `"t:projects/9/secrets/t" } }, ` + token},
 	})
 }
+
+func TestAPipelinesSidecarInFront(t *testing.T) {
+	const app, proxy = `{ name = "app", image = "a" }`, `{ name = "proxy", image = "p" }`
+	for _, lists := range []string{"*", "template", "share: *", "allow: template.containers"} {
+		for _, refreshedAlone := range []bool{false, true} {
+			s := protectedService(t, lists, `name = "app", image = "a"`)
+			if s.store(s.withContainers(proxy + "," + app)); refreshedAlone {
+				s.state = s.object
+			}
+			if p := s.plan(s.withContainers(app)); !p.isEmpty() {
+				t.Errorf("%s: the plan changes %v", lists, p.changes())
+			}
+			if first := s.shape.ContainersOf(s.state).Parts()[0].Name(); first != "app" && !refreshedAlone {
+				t.Errorf("%s: state has %s at the sensitive marks of app", lists, first)
+			}
+			s.apply(s.withContainers(app).With(value.To("deletion_policy"), value.String("ABANDON")))
+			s.wantLive("name", "proxy")
+		}
+	}
+}
+
+func TestADeletionUnderIgnore(t *testing.T) {
+	for _, lists := range []string{"env.*", "*"} {
+		s := protectedService(t, lists, image1+", "+env("MINE=1 THEIRS=1"))
+		s.store(s.with(image1 + ", " + env("MINE=1 THEIRS=2")))
+		s.applySaved(s.wantChanges(image1, "env.MINE.name", "env.MINE.value"))
+		s.wantChanges(image1)
+	}
+}
+
+func TestIgnoreOfABlockCreatesOnlyWhatTheUserAdds(t *testing.T) {
+	s := protectedService(t, "*", image1+", "+env("OLD=1"))
+	s.store(s.with(image1))
+	s.applySaved(s.wantChanges(image1+", "+env("OLD=1 NEW=1"), "env.NEW.name", "env.NEW.value"))
+	s.wantChanges(image1 + ", " + env("OLD=1 NEW=1"))
+}
+
+func TestWhichListsReachDefaultLabels(t *testing.T) {
+	const before, after = `terraform_labels = { p = "1" }, effective_labels = { p = "1" }`, `terraform_labels = { p = "2" }, effective_labels = { p = "2" }`
+	var cases []planCase
+	for fields, want := range map[string]string{"labels": shows, "label.*": noChange, "*": noChange} {
+		cases = append(cases, planCase{name: fields, schema: v2, fields: fields, prior: before, config: " ", planned: after, want: want})
+	}
+	testPlans(t, "ignore", cases)
+}

@@ -25,6 +25,7 @@ func (r Resource) OnRead(call ReadCall) Outcome {
 		read := r.reading(call.State, call.Fresh)
 		// An annotation with a mistake is the plan's to report.
 		selection, _ := r.setup().Select(read.Next, read.Next, read.Next, read.Next)
+		selection.KeepContainersInPlace(&read)
 		out, stored := outcomeOf(read), loadPrivate(call.Private)
 		if stored.Record != nil {
 			stored.Record = refreshed(stored.Record, read.Change, selection)

@@ -2,6 +2,7 @@ package cloudrun
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -61,6 +62,12 @@ func (s *Shape) Places(field merge.Field) []merge.Place {
 		add(true, s.KeyPaths(word+"s", name)...)
 	}
 	return places
+}
+
+// StandsAlone reports whether a path is that of a variable, a label, an annotation, a volume,
+// a mount or the record of a build: a thing that can be added beside what others own.
+func StandsAlone(at value.Path) bool {
+	return at.Last().Kind != value.Attr && slices.Contains([]string{"env", Labels, Annotations, "volumes", "volume_mounts", "build_config"}, at.Attribute())
 }
 
 // KeyPaths returns the paths of labels or annotations, on the resource and on its template.

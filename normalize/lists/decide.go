@@ -31,7 +31,7 @@ type decider struct {
 
 func (d decider) decide(at value.Path) merge.Decision {
 	switch claim := d.scopes.Claim(at); {
-	case claim.Mode.NeedsRecord() && d.isProvidersKey(at), at.Last().Name == "image" && d.isAnotherProgram(at.Parent()):
+	case d.isProvidersKey(at) && (claim.Mode.NeedsRecord() || d.namesOnlyTheMap(at)), at.Last().Name == "image" && d.isAnotherProgram(at.Parent()):
 		return merge.Decision{Owner: merge.Ours}
 	case (claim.Mode.NeedsRecord() || claim.Implied) && slices.ContainsFunc(d.neededByImages, at.Equal):
 		return merge.Decision{Owner: d.ownerWithImage(at), Whole: true}
@@ -44,6 +44,7 @@ func (d decider) decide(at value.Path) merge.Decision {
 // allow and share to others, so the clues have the last word. Where they tell nothing the
 // plan shows the change, and the stop objects to it.
 func (d decider) owner(at value.Path, claim merge.Claim) merge.Owner {
+	claim.Creates = claim.Creates || cloudrun.StandsAlone(at) && d.LastWrite.EditedSince(at) && !d.LastWrite.Declared(at)
 	owner := d.evidence.Owner(at, claim)
 	if owner != merge.Theirs || !claim.Mode.NeedsRecord() || d.LastWrite.Record() != nil || d.Clues.Marks {
 		return owner
@@ -68,6 +69,13 @@ func (d decider) isProvidersKey(at value.Path) bool {
 	m, split := cloudrun.SplitMapsOf(d.Next, at)
 	key := at.Last().Name
 	return split && !d.Config.At(at).IsDeclared() && (!d.Upstream.At(m.Managed).Get(key).IsNull() || d.State.At(m.Managed).Get(key).Exists())
+}
+
+// namesOnlyTheMap reports whether a key is listed as one of a resource's own labels, and
+// neither by a pattern nor as part of a block. As with ignore_changes, that does not reach default_labels.
+func (d decider) namesOnlyTheMap(at value.Path) bool {
+	own := at.Parent()
+	return d.State.At(at) == nil && d.scopes.Claim(own).Mode.HandsOver() && !d.scopes.Claim(own.Parent()).Mode.HandsOver()
 }
 
 // isAnotherProgram reports whether the user has changed both the name and the image of

@@ -56,6 +56,9 @@ func (e Evidence) Owner(at value.Path, claim Claim) Owner {
 		return Ours
 	case !declared && !e.LastWrite.DeletedSince(at):
 		return event.added
+	case !declared && e.LastWrite.Wrote(at, state):
+		// A deleted value that stayed would lose its sensitive mark, and nobody else has set it.
+		return Ours
 	case value.IsUnknownKey(at.Last().Name), event.edited != event.changed && !config.IsWhollyKnown() && e.LastWrite.Declared(at):
 		return Undecided
 	case e.LastWrite.EditedSince(at) || e.LastWrite.Refused(at, config, state):

@@ -114,7 +114,7 @@ func (m merger) block(at value.Path) []Pick {
 		if hasPartNotIn(ours, theirs) && hasPartNotIn(theirs, ours) {
 			return m.whole(at)
 		}
-	case m.ownsAll(at) && (role != value.Group || !m.mode.NeedsRecord()):
+	case m.ownsAll(at) && (role != value.Group || !m.mode.NeedsRecord() && ours.Exists()):
 		return m.whole(at)
 	case role != value.Group && role != value.Loose && m.owner(at) != Theirs:
 		// A listed part cannot stand alone, and does not bring its block back.

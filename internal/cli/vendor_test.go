@@ -58,6 +58,7 @@ func TestVendor(t *testing.T) {
 	for _, release := range []string{older, newer, newer} {
 		stdout, stderr := invoke(t, 0, "vendor", "--release", release)
 		rt.Contains(t, stdout, "_"+rt.Platform+".zip (0.", " MB)", "runshim vendor --remove")
+		rt.Contains(t, stdout, "init` in this root module's own directory", "-chdir=DIR init` misses")
 		vendors(t, r, rt.Platform, "terraform-provider-google 755", "upstream/LICENSE.txt 644", "upstream/terraform-provider-google_v7.0.0_x5 755")
 		if lock := rt.Read(t, r.LockPath()); strings.Count(lock, "h1:") != 2 || stderr != "" {
 			t.Errorf("want upstream's hash, one more, and no warning:\n%s%s", lock, stderr)

@@ -28,6 +28,8 @@ func Command() *cobra.Command {
 		Long: `Pack runshim with the pinned upstream into terraform.d/plugins in the root
 module, and add the hash to the lock file. Commit both: a plain init then
 installs runshim, with no network and no CLI configuration, as on HCP Terraform.
+Run init in the root module's own directory. With -chdir, both CLIs look for
+terraform.d/plugins where they were started, and install upstream alone.
 
 For another platform than this machine's, runshim comes from the release's
 archives, and upstream from a mirror that terraform providers mirror has filled.`,
@@ -73,6 +75,7 @@ func vendor(ctx context.Context, repo locate.Repository, vendoring install.Vendo
 	report.Notes = append(report.Notes, fmt.Sprintf("Commit %s and:\n%s\n"+
 		"init takes these providers from there alone, so it works only on %s. --platform adds another.\n`runshim vendor --remove` undoes it all.",
 		lockfile.Name, &lines, locate.JoinPlatforms(platforms)))
+	report.Notes = append(report.Notes, whereToInit(repo))
 	if !slices.Contains(platforms, locate.ThisPlatform) {
 		report.Warnings = append(report.Warnings, fmt.Sprintf("init will fail in a fresh clone on this machine. To prevent that, also run `runshim vendor --platform %s`.", locate.ThisPlatform))
 	}
@@ -80,6 +83,12 @@ func vendor(ctx context.Context, repo locate.Repository, vendoring install.Vendo
 	report.WarnOfOverrides(repo)
 	report.Warnings = append(report.Warnings, inspect.Advice(job.Survey(ctx, repo))...)
 	return report, nil
+}
+
+// whereToInit is advice. Both CLIs look for terraform.d/plugins before they act on -chdir.
+func whereToInit(repo locate.Repository) string {
+	return fmt.Sprintf("Run `%[1]s init` in this root module's own directory. `%[1]s -chdir=DIR init` misses the vendored\n"+
+		"package, and installs upstream alone. The commands after init may use -chdir.", tfcli.Choose(repo))
 }
 
 func unvendor(ctx context.Context, repo locate.Repository) (report change.Report, err error) {

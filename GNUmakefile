@@ -2,6 +2,7 @@ CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/runshim-dev
 GOLANGCI := $(CACHE)/golangci-lint-2.12.2/bin/golangci-lint
 GORELEASER := $(CACHE)/goreleaser-2.11.2/bin/goreleaser
 GOTESTSUM := $(CACHE)/gotestsum-1.13.0/bin/gotestsum
+BIN := bin
 EXE := $(shell go env GOEXE)
 PARALLEL := $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 FUZZTIME := 30s
@@ -20,9 +21,9 @@ UNIT = $(shell go list ./... | grep -v /acctest)
 .PHONY: build quick test test-all live demo lint docs dist bench soak fuzz clean valid-version
 
 build: valid-version
-	$(BUILD_ENV) go build -ldflags="$(LINK_FLAGS)" -o bin/runshim$(EXE) .
-	ln -f bin/runshim$(EXE) bin/terraform-provider-google$(EXE)
-	ln -f bin/runshim$(EXE) bin/terraform-provider-google-beta$(EXE)
+	$(BUILD_ENV) go build -ldflags="$(LINK_FLAGS)" -o "$(BIN)/runshim$(EXE)" .
+	ln -f "$(BIN)/runshim$(EXE)" "$(BIN)/terraform-provider-google$(EXE)"
+	ln -f "$(BIN)/runshim$(EXE)" "$(BIN)/terraform-provider-google-beta$(EXE)"
 
 quick: $(GOTESTSUM)
 	@$(GOTESTSUM) --format-hide-empty-pkg -- -short $(UNIT)
@@ -64,7 +65,7 @@ valid-version:
 	esac
 
 bench: build
-	@go run ./acctest/bench -runshim bin/runshim$(EXE)
+	@go run ./acctest/bench -runshim "$(BIN)/runshim$(EXE)"
 	go test -run '^$$' -bench . ./normalize ./shim
 
 soak:

@@ -41,6 +41,9 @@ func (m makers) fetch(ctx context.Context, tool Tool, dir string) error {
 	if tool.Product == Terragrunt.Product {
 		return fetchTerragrunt(ctx, terragruntReleases, tool, dir)
 	}
+	if tool.Product == Actionlint.Product {
+		return errors.New("it comes only from conda-forge: put micromamba on PATH")
+	}
 	return m.fetchHashiCorp(ctx, tool, dir)
 }
 

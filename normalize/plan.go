@@ -107,20 +107,27 @@ func (r Resource) decide(call PlanCall, selection lists.Selection) (*plan, error
 // planCreation also serves for the second half of a replacement.
 func (r Resource) planCreation(call PlanCall, selection lists.Selection) (Outcome, error) {
 	replaced := loadPrivate(call.Private).Intent
-	if call.Tainted != nil && selection.Protects() {
+	var drift []Drift
+	if call.Tainted != nil && (selection.Protects() || call.WantDrift) {
 		old := call
 		old.State, old.Private = call.Tainted.State, call.Tainted.Private
 		p, err := r.decide(old, selection)
 		if err != nil {
 			return Outcome{}, err
 		}
-		replaced = intent{Replaces: true, IfReplaced: p.objectionToReplacement(tainted)}
+		if selection.Protects() {
+			replaced = intent{Replaces: true, IfReplaced: p.objectionToReplacement(tainted)}
+		}
+		if call.WantDrift {
+			drift = p.driftOfTainted()
+		}
 	}
 	change, keys := r.change(call.State, call.Written, call.Planned).Paired(nil)
 	draft := cloudrun.Draft{Change: change}
 	r.rules().Create(&draft)
 
 	out := outcomeOf(draft)
+	out.Drift = drift
 	out.Warnings = cloudrun.Notices(lists.WarnOfMisplacedList(change))
 	next := intent{Keys: keys, Lists: selection.ForRecord(), Replaces: replaced.Replaces, Refusal: replaced.IfReplaced}
 	out.Private = private{Intent: next}.store(call.PlannedPrivate)

@@ -27,6 +27,14 @@ const driftFailure = "runshim cannot tell what is live"
 
 func wantsDrift() bool { return os.Getenv(DriftVariable) != "" }
 
+// existingState returns the object that a plan updates or replaces.
+func existingState(call normalize.PlanCall) *value.Value {
+	if call.Tainted != nil {
+		return call.Tainted.State
+	}
+	return call.State
+}
+
 // reportDrift makes one write to a file that is open for appending, so the lines
 // of parallel providers do not mix.
 func reportDrift(resourceType string, state *value.Value, rows []normalize.Drift) error {

@@ -71,7 +71,7 @@ func (s *server) planCloudRun(ctx context.Context, request frame) (frame, error)
 		}
 		out := c.rules.OnPlan(call)
 		if call.WantDrift && out.Doubt == nil && out.Stop == nil {
-			if err := reportDrift(c.rules.Type, call.State, out.Drift); err != nil {
+			if err := reportDrift(c.rules.Type, existingState(call), out.Drift); err != nil {
 				out.Stop = &normalize.Notice{Summary: driftFailure, Detail: err.Error()}
 			}
 		}

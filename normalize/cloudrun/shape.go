@@ -25,7 +25,9 @@ type Shape struct {
 	// Traffic is the list of targets, and TargetRevision the attribute in which one names its revision.
 	Traffic        value.Path
 	TargetRevision string
-	Scaling        []value.Path
+	// TrafficStatuses is the list of the targets that are in effect.
+	TrafficStatuses value.Path
+	Scaling         []value.Path
 	// Version is the attribute that the server changes with each write.
 	Version value.Path
 	// Conditions is the list that says whether the object is ready. LatestCreated and
@@ -53,6 +55,7 @@ var shapes = map[string]Shape{
 		AutoRevision:     value.To("autogenerate_revision_name"),
 		Traffic:          value.To("traffic"),
 		TargetRevision:   "revision_name",
+		TrafficStatuses:  value.To("status.0.traffic"),
 		Version:          value.To("metadata.0.resource_version"),
 		Conditions:       value.To("status.0.conditions"),
 		LatestCreated:    value.To("status.0.latest_created_revision_name"),
@@ -73,6 +76,7 @@ var shapes = map[string]Shape{
 		Revision:         value.To("template.0.revision"),
 		Traffic:          value.To("traffic"),
 		TargetRevision:   "revision",
+		TrafficStatuses:  value.To("traffic_statuses"),
 		Scaling:          []value.Path{value.To("scaling"), value.To("template.0.scaling")},
 		Version:          value.To("etag"),
 		Conditions:       value.To("terminal_condition"),
@@ -94,6 +98,7 @@ var shapes = map[string]Shape{
 		Revision:         value.To("template.0.revision"),
 		Traffic:          value.To("instance_splits"),
 		TargetRevision:   "revision",
+		TrafficStatuses:  value.To("instance_split_statuses"),
 		Scaling:          []value.Path{value.To("scaling")},
 		Version:          value.To("etag"),
 		Conditions:       value.To("terminal_condition"),

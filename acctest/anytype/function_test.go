@@ -151,7 +151,7 @@ func TestCheckAndStatusCoverTheType(t *testing.T) {
 	})
 
 	status := r.Runshim(0, "status", "--show-values").Unwrapped()
-	rt.Contains(t, status, "google_cloudfunctions2_function.hello", "description no list", `labels["owner-default"] ignore not as configured, sensitive`,
+	rt.Contains(t, status, "google_cloudfunctions2_function.hello", "description no list", `labels["owner-default"] ignore not as configured, value withheld`,
 		`service_config.environment_variables["RELEASE_ID"] ignore 2, configured 1`, `service_config.environment_variables["RELEASE_SHA"] ignore f00d`)
 	if strings.Contains(status, "-secret") {
 		t.Errorf("status shows a secret: %s", status)

@@ -28,8 +28,10 @@ func applied(t *testing.T, setup rig.Setup, fixture string) rootModule {
 // edit changes a v2 service.
 func (m rootModule) edit(name string, changes ...emulator.Change) {
 	m.T.Helper()
-	rt.Must(m.T, m.Emulator.Edit(emulator.Ref{Kind: emulator.Service, Name: name}, changes...))
+	rt.Must(m.T, m.Emulator.Edit(service(name), changes...))
 }
+
+func service(name string) emulator.Ref { return emulator.Ref{Kind: emulator.Service, Name: name} }
 
 func set(path, text string) emulator.Change {
 	return emulator.Change{Path: path, JSON: emulator.Quote(text)}

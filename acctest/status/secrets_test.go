@@ -29,14 +29,17 @@ func TestNoSensitiveValueIsShown(t *testing.T) {
 			m.edit("removed", remove("env.TOKEN"))
 			m.edit("named", set("containers.0.env.0.value", "plain-2"))
 			m.edit("copied", set("env.URL", "db://me:hush-variable@db"), set("env.hush-variable", "1"), set("image", "gcr.io/demo/app:2"))
-			m.edit("others", set("image", "gcr.io/demo/hush-rotated:2"), set("containers.0.args.1", "hush-rotated-g"),
+			m.edit("others", set("image", "gcr.io/demo/hush-rotated:2"), set("revision", "others-hush-rotated"),
+				set("containers.0.args.1", "hush-rotated-g"),
 				set("label.rotated", "hush-rotated-e"), remove("label.removed"), set("label.plain", "label-2"),
 				set("template.annotation.hush-key", "hush-rotated-in-a-map"))
 			rt.Must(t, m.Emulator.Edit(emulator.Ref{Kind: emulator.ServiceV1, Name: "v1"}, set("env.TOKEN", "hush-rotated-h")))
 
+			rt.Must(t, m.Emulator.FailLastWrite(service("others")))
+
 			document := m.showsNoSecret("status", "--json", "--show-values").Stdout
 			for address, wanted := range map[string][]string{
-				`env["rotated"]`: {`{"field":"env.TOKEN","sensitive":true}`, `{"field":"env.ADDED"`},
+				`env["rotated"]`: {`{"field":"env.TOKEN","sensitive":true}`, `{"field":"env.ADDED","sensitive":false`},
 				`env["shifted"]`: {`{"field":"env.TOKEN","sensitive":true}`},
 				`env["removed"]`: {`{"field":"env.TOKEN","sensitive":true}`},
 				`env["named"]`:   {`{"field":"env.*","sensitive":true}`},
@@ -49,6 +52,11 @@ func TestNoSensitiveValueIsShown(t *testing.T) {
 			} {
 				rt.Contains(t, address+": "+fieldsOf(document, address), append(wanted, address)...)
 			}
+
+			wantJSON(t, document, map[string]string{
+				`root_modules.0.fleet.#(name=="others").[ready,images.0.image,traffic.0.[revision,percent]]`: `[false, "(sensitive)", ["(sensitive)", 100]]`,
+				`root_modules.0.fleet.#(name=="rotated").[images.0.image,traffic.0.revision]`:                `["gcr.io/demo/app:1", "rotated-00002-rev"]`,
+			})
 
 			// With no list, the plan has the configuration's shape, and ends in the stop.
 			configuration := rt.Read(t, m.Dir+"/main.tf")

@@ -19,7 +19,18 @@ import (
 	rt "runshim/internal/repotest"
 )
 
-const wantedStatus = `google_cloud_run_v2_service.this["api"]
+const wantedStatus = `  NAME      READY  IMAGE              TRAFFIC                  WRITTEN (UTC)     BY
+! api       yes    gcr.io/demo/app:2  100% api-00002-rev       2025-01-01 00:02  pipeline@example.com
+      It has drift that nothing keeps: see its fields below.
+! gone      NO     (none serving)     -                        -                 -
+      It was deleted outside Terraform.
+  quiet     yes    gcr.io/demo/app:1  100% quiet-00001-rev     2025-01-01 00:01  deployer@example.com
+! unlisted  yes    gcr.io/demo/app:3  100% unlisted-00002-rev  2025-01-01 00:02  pipeline@example.com
+      A plan stops here: see its fields below.
+! web       yes    gcr.io/demo/app:1  100% web-00002-rev       2025-01-01 00:02  pipeline@example.com
+      It has drift that nothing keeps: see its fields below.
+
+google_cloud_run_v2_service.this["api"]
   image        share     gcr.io/demo/app:2, configured gcr.io/demo/app:1
   env.BYPASS   allow     not configured
   env.MODE     allow: the next apply reverts it
@@ -30,12 +41,18 @@ google_cloud_run_v2_service.this["unlisted"]
   A plan stops here, since it would undo a deploy. That error names the ways on.
 google_cloud_run_v2_service.this["web"]
   template.scaling.min_instance_count   no list: the next apply reverts it
+
+4 resources need attention:
+  api: drift that nothing keeps
+  gone: deleted outside Terraform
+  unlisted: a plan stops, drift that nothing keeps
+  web: drift that nothing keeps
 `
 
 func TestStatus(t *testing.T) {
 	t.Parallel()
 	m := applied(t, rig.Setup{Upstream: machine.SmallUpstream}, "drift")
-	if got := m.Runshim(0, "status").Output(); got != "What is live is what the configuration says.\n" {
+	if got := m.Runshim(0, "status", "--detailed-exitcode").Output(); !strings.HasSuffix(got, "\nWhat is live is what the configuration says.\n") {
 		t.Errorf("after an apply:\n%s", got)
 	}
 
@@ -57,19 +74,14 @@ func TestStatus(t *testing.T) {
 	rt.Contains(t, m.Runshim(0, "status", "-show-values", "--", "terraform", "plan", `-replace=google_cloud_run_v2_service.this["web"]`).Stdout,
 		`"yes\x1b[2J", not configured`, "(lax, configured strict)", "(3, configured 1)", "The plan replaces it")
 
-	document := m.Runshim(0, "status", "--recursive", "--json").Stdout
-	for path, want := range map[string]string{
+	wantJSON(t, m.Runshim(2, "status", "--recursive", "--json", "--detailed-exitcode").Stdout, map[string]string{
 		"[format_version,ok,errors]":                          `["1.0", true, []]`,
 		"root_modules.#.[path,ok,errors,warnings]":            `[[".", true, [], []]]`,
 		"root_modules.0.resources.#.[deleted,stops,fields.#]": `[[false, false, 3], [true, false, 0], [false, true, 1], [false, false, 1]]`,
 		"root_modules.0.resources.0.fields.[0,1]": `[
 			{"field": "image", "list": "share", "kept": true, "is_live": true, "is_configured": true, "sensitive": false, "live": "gcr.io/demo/app:2", "configured": "gcr.io/demo/app:1"},
 			{"field": "env.BYPASS", "list": "allow", "kept": true, "is_live": true, "is_configured": false, "sensitive": false}]`,
-	} {
-		if diff := cmp.Diff(gjson.Parse(want).Value(), gjson.Get(document, path).Value()); diff != "" {
-			t.Errorf("%s (-want +got):\n%s", path, diff)
-		}
-	}
+	})
 
 	if diff := cmp.Diff(files, rt.Tree(t, m.Dir)); diff != "" {
 		t.Errorf("status wrote in the root module:\n%s", diff)
@@ -94,21 +106,15 @@ func TestStatusSaysWhatItCannotVouchFor(t *testing.T) {
 	_, withoutBlock, _ := strings.Cut(configuration, "\n\n")
 	const opening = `resource "google_cloud_run_v2_service" "this" {`
 	rt.Must(t, m.Write("main.tf", strings.Replace(withoutBlock, opening, opening+"\n"+`annotations = { "runshim/share" = "image" }`, 1)))
-	rt.Contains(t, m.Runshim(0, "status").Output(), "image   share", "Warning: a run without runshim would not honour the lists")
-
-	rt.Must(t, m.Write("override.tf", `resource "google_cloud_run_v2_service" "this" {
-		lifecycle { ignore_changes = [template[0].containers[0].image] }
-	}`))
-	rt.Contains(t, m.Runshim(0, "status").Output(), "but see the warnings", "cannot see the fields in the ignore_changes of google_cloud_run_v2_service.this.")
-	rt.Must(t, m.Write("override.tf", ""))
+	rt.Contains(t, m.Runshim(0, "status").Output(), "image   share", "but see the warnings", "Warning: a run without runshim would not honour the lists")
 
 	rt.Must(t, m.Write("main.tf", configuration))
 	m.Setenv("RUNSHIM_DISABLE", "all")
-	result := m.Runshim(0, "status")
-	rt.Contains(t, result.Output(), "but see the warnings", "RUNSHIM_DISABLE", `this["api"] has changes that runshim did not examine`)
+	result := m.Runshim(2, "status", "--detailed-exitcode")
+	rt.Contains(t, result.Output(), "gcr.io/demo/app:2", "api: changes that were not examined", "RUNSHIM_DISABLE", `this["api"] has changes that runshim did not examine`)
 
 	m.Emulator.FailReads(true)
-	result = m.Runshim(1, "status", "--json")
+	result = m.Runshim(1, "status", "--json", "--detailed-exitcode")
 	rt.Contains(t, gjson.Get(result.Stdout, "[ok,root_modules.0.resources,root_modules.0.errors]|@ugly").Raw, "[false,[],", "403")
 }
 

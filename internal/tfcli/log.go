@@ -11,8 +11,8 @@ import (
 // A Log is what `plan -json` printed.
 type Log struct {
 	Diagnostics []Diagnostic
-	// Drift is what the refresh found, and Planned what an apply would do.
-	Drift, Planned []LoggedChange
+	// Planned is what an apply would do.
+	Planned []LoggedChange
 }
 
 // A LoggedChange is an action on one resource.
@@ -66,8 +66,6 @@ func parseLog(output []byte) Log {
 		switch message.Type {
 		case "diagnostic":
 			log.Diagnostics = append(log.Diagnostics, message.Diagnostic)
-		case "resource_drift":
-			log.Drift = append(log.Drift, message.Change)
 		case "planned_change":
 			log.Planned = append(log.Planned, message.Change)
 		}

@@ -34,6 +34,7 @@ type StateModule struct {
 type ResourceChange struct {
 	Address, Mode, Type, Deposed string
 	Provider                     string `json:"provider_name"`
+	ActionReason                 string `json:"action_reason"`
 	Change                       Change
 }
 
@@ -54,6 +55,7 @@ const (
 	NoOp    Action = "no-op"
 	Update  Action = "update"
 	Replace Action = "replace"
+	Delete  Action = "delete"
 )
 
 // Action returns the change's actions as one word.
@@ -67,6 +69,9 @@ func (c ResourceChange) Action() Action {
 		return Replace
 	}
 }
+
+// IsTainted reports whether the change replaces a tainted resource.
+func (c ResourceChange) IsTainted() bool { return c.ActionReason == "replace_because_tainted" }
 
 // Schemas is the part of `providers schema -json` that tells lists from sets.
 type Schemas struct {

@@ -56,6 +56,10 @@ func (p Planner) Schemas(ctx context.Context) (Schemas, error) {
 // to decrypt the plan or to find a module. A CLI too old to take them has no such need.
 func decode[Document any](ctx context.Context, p Planner, command []string, operands ...string) (document Document, err error) {
 	p.env = Setenv(p.env, "TF_CLI_ARGS", "") // which may hold options that only a plan takes
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		// These commands hold less than the plan did, and spend a fifth of their time on garbage.
+		p.env = Setenv(p.env, "GOGC", "400")
+	}
 	output, err := p.run(ctx, slices.Concat(command, variableOptions(p.trial.command.Args), operands)...)
 	if err != nil && strings.Contains(err.Error()+string(output), "flag provided but not defined: -var") {
 		output, err = p.run(ctx, slices.Concat(command, operands)...)

@@ -36,7 +36,7 @@ func (p *plan) note(d tfcli.Diagnostic) {
 	switch {
 	case rules != nil || !d.IsOwn() || !d.OnResource():
 	case d.Summary == normalize.SavesRecordSummary: // the table says so
-	case d.Summary == normalize.StopSummary:
+	case d.Summary == normalize.StopSummary || d.Summary == normalize.UntrustedSummary:
 		p.warnings = append(p.warnings, Warning{d.Address, "a plan through runshim stops here. " + text})
 	default:
 		p.warnings = append(p.warnings, Warning{d.Address, text})

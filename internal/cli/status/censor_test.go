@@ -39,14 +39,15 @@ func TestCensor(t *testing.T) {
 		field, text          string
 		liveAt, configuredAt value.Path
 		saved, live, planned state
-		want                 string // the field, and whether its values are shown
+		want                 string // the field, and what becomes of its values
 	}{
 		"beside a secret":          {"env.PLAIN", "x", first, first, env(second, plain, token), env(second, plain, token), env(second, plain, token), "env.PLAIN shown"},
 		"rotated":                  {"env.TOKEN", "x", next, next, env(second, plain, token), env(second, plain, token), env(second, plain, token), "env.TOKEN"},
 		"newly sensitive":          {"env.TOKEN", "x", next, next, env("", plain, token), env("", plain, token), env(second, plain, token), "env.TOKEN"},
-		"moved, and the plan ends": {"env.TOKEN", "x", first, next, env("", plain, token), env("", token), env("", token), "env.TOKEN"},
+		"moved, and the plan ends": {"env.TOKEN", "x", first, next, env("", plain, token), env("", token), env("", token), "env.TOKEN withheld"},
 		"moved, and unconfigured":  {"env.TOKEN", "x", first, nil, env(second, plain, token), env("", token), env("", token), "env.TOKEN"},
-		"added to a marked set":    {"env.NEW", "x", first, nil, env(`"env": true`), env(`"env": true`, plain), env(`"env": true`, plain), "env.NEW"},
+		"added to a marked set":    {"env.NEW", "x", first, nil, env(`"env": true`), env(`"env": true`, plain), env(`"env": true`, plain), "env.NEW withheld"},
+		"a written value in a set": {"env.PLAIN", "written", first, first, env("", plain), env("", plain), env(`"env": true`, plain), "env.PLAIN withheld"},
 		"a written name in a set":  {"env.TOKEN", "x", first, first, env("", token), env("", token), env(`"env": true`, token), "env.TOKEN"},
 		"another name in a set":    {"env.HUSH", "x", first, first, env("", token), env("", token), env(`"env": true`, token), "env.*"},
 		"an input's name in a set": {"env.INPUT", "x", first, first, env("", token), env("", token), env(`"env": true`, token), "env.INPUT"},
@@ -54,11 +55,11 @@ func TestCensor(t *testing.T) {
 		"a copy of a variable":     {"env.PLAIN", "db://a\"secret@db", first, nil, env("", plain), env("", plain), env("", plain), "env.PLAIN"},
 		"a copy inside JSON":       {"env.PLAIN", `["a\"secret"]`, first, nil, env("", plain), env("", plain), env("", plain), "env.PLAIN"},
 		"a copy of a data source":  {"env.PLAIN", "read-secret", first, nil, env("", plain), env("", plain), env("", plain), "env.PLAIN"},
-		"a key that is gone":       {"label.HUSH", "x", nil, key("labels", "HUSH"), labels("", ""), labels("", ""), labels("", ""), "label.*"},
+		"a key that is gone":       {"label.HUSH", "x", nil, key("labels", "HUSH"), labels("", ""), labels("", ""), labels("", ""), "label.* withheld"},
 		"an effective label":       {"label.k", "x", key("effective_labels", "k"), nil, labels(`"k": "1"`, `{"k": true}`), labels(`"k": "2"`, ""), labels(`"k": "2"`, ""), "label.k"},
-		"a default label":          {"label.TOKEN", "x", key("labels", "TOKEN"), nil, labels("", ""), labels("", ""), state{`"terraform_labels": {"TOKEN": "1"}`, ""}, "label.TOKEN"},
+		"a default label":          {"label.TOKEN", "x", key("labels", "TOKEN"), nil, labels("", ""), labels("", ""), state{`"terraform_labels": {"TOKEN": "1"}`, ""}, "label.TOKEN withheld"},
 		"a key of a marked map":    {`a["HUSH"].b[0]`, "x", nil, key("labels", "HUSH"), labels("", ""), labels("", ""), labels(`"HUSH": "1"`, "true"), `a["*"].b[0]`},
-		"a list that is cut short": {"args", `["a","b"]`, value.To("args"), value.To("args"), state{`"args": []`, ""}, state{`"args": ["a"]`, ""}, state{`"args": ["a"]`, ""}, "args"},
+		"a list that is cut short": {"args", `["a","b"]`, value.To("args"), value.To("args"), state{`"args": []`, ""}, state{`"args": ["a"]`, ""}, state{`"args": ["a"]`, ""}, "args withheld"},
 		"a whole list":             {"args", `["a"]`, value.To("args"), value.To("args"), state{`"args": []`, ""}, state{`"args": ["b"]`, ""}, state{`"args": ["b"]`, ""}, "args shown"},
 	} {
 		var p tfcli.Plan
@@ -68,16 +69,19 @@ func TestCensor(t *testing.T) {
 			"prior_state": {"values": {"root_module": {"child_modules": [{"resources": [{"values": {"a": "read-secret"}, "sensitive_values": {"a": true}}]}]}}}}`,
 			changeOf(c.live, c.planned), changeOf(c.saved, c.live)), &p))
 		row := normalize.Drift{Field: c.field, Kept: true, IsLive: c.liveAt != nil, IsConfigured: c.configuredAt != nil, LiveAt: c.liveAt, ConfiguredAt: c.configuredAt, Live: c.text, Configured: c.text}
-		written := func() map[string]bool {
-			file := &tfconfig.File{Content: &tfconfig.Content{Source: []byte(`env = { TOKEN = 1, PLAIN = sensitive(upper("HUSH")) } # HUSH`)}}
-			return writtenWords(&tfconfig.Node{Module: &tfconfig.Module{Files: []*tfconfig.File{file}}})
+		written := func() source {
+			file := &tfconfig.File{Content: &tfconfig.Content{Source: []byte(`env = { TOKEN = 1, PLAIN = sensitive(upper("HUSH")), A = "written" } # HUSH`)}}
+			return readSource(&tfconfig.Node{Module: &tfconfig.Module{Files: []*tfconfig.File{file}}})
 		}
 		field := newCensor(p, written).field(object{"t", "i"}, row, true)
 		got := field.Field
 		if field.Live != nil || field.Configured != nil {
 			got += " shown"
 		}
-		if got != c.want || field.Sensitive == strings.HasSuffix(got, " shown") {
+		if field.Withheld {
+			got += " withheld"
+		}
+		if got != c.want || field.Sensitive == strings.Contains(got, " ") {
 			t.Errorf("%s: got %q, want %q: %+v", name, got, c.want, field)
 		}
 	}

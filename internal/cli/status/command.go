@@ -3,9 +3,7 @@ package status
 import (
 	"context"
 	"fmt"
-	"io"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,36 +11,49 @@ import (
 	"runshim/internal/cli/job"
 	"runshim/internal/locate"
 	"runshim/internal/tfcli"
-	"runshim/internal/tfconfig"
-	"runshim/normalize/rules"
+	"runshim/normalize"
 )
 
 // Command returns `runshim status`.
 func Command() *cobra.Command {
-	var asJSON, showValues bool
+	var asJSON, showValues, detailedExitCode bool
 	cmd := &cobra.Command{
 		Use:   "status [-- terraform plan ARG...]",
-		Short: "Show what is live that the configuration does not say",
-		Long: `Show each field whose live value is not the configured one, with the list that
-keeps it, or that the next apply reverts it. Each name on the left is valid in a
-list. Images are shown, other values only with --show-values, and sensitive
-values never.
+		Short: "Show what is serving, and where it differs from the configuration",
+		Long: `Show each service, job and pool: whether it is ready, its image, which revisions
+get its traffic, and who wrote it last.
+
+Below that comes each field whose live value is not the configured one, with the
+list that keeps it, or that the next apply reverts it. Each name on the left is
+valid in a list. Images and traffic are shown, other values only with
+--show-values, and sensitive values never.
 
 It makes one plan, so it needs init, credentials and the variables' values. It
 writes nothing and does not lock the state.`,
 		Example: `  runshim status
   runshim status --show-values -- terraform plan -var-file=prod.tfvars
-  runshim status --recursive --json`,
+  runshim status --recursive --json
+  runshim status --recursive --detailed-exitcode    # as a nightly job`,
 		Args: cobra.MatchAll(job.CheckPlanCommand, checkComparesWithLive),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			outcomes, err := job.RunTrials(cmd, args, func(ctx context.Context, t tfcli.Trial, temporary string) (statusReport, error) {
+			outcomes, err := job.RunTrials(cmd, args, func(ctx context.Context, t tfcli.Trial, temporary string) (Report, error) {
 				return statusOf(ctx, t, temporary, showValues)
 			})
-			return job.PrintOutcomesOrJSON(cmd, asJSON, outcomes, err, newStatusJSON)
+			if asJSON {
+				err = job.PrintOutcomesOrJSON(cmd, true, outcomes, err, newStatusJSON)
+			} else if err == nil {
+				err = printText(cmd, outcomes)
+			}
+			if err == nil && detailedExitCode && slices.ContainsFunc(outcomes, needsAttention) {
+				return job.ExitStatus(2)
+			}
+			return err
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the report as JSON, also on failure")
-	cmd.Flags().BoolVar(&showValues, "show-values", false, "show every value that is not sensitive, and not only images")
+	cmd.Flags().BoolVar(&showValues, "show-values", false, "show every value that is not sensitive, and not only images and traffic")
+	cmd.Flags().BoolVar(&detailedExitCode, "detailed-exitcode", false,
+		"exit 2 for drift that nothing keeps, a resource that is not ready, an untrusted image or a plan that would stop")
 	cmd.Flags().SetInterspersed(false)
 	return job.Recursive(cmd)
 }
@@ -57,30 +68,20 @@ func checkComparesWithLive(_ *cobra.Command, args []string) error {
 	return nil
 }
 
-func statusOf(ctx context.Context, t tfcli.Trial, temporary string, showValues bool) (statusReport, error) {
+func statusOf(ctx context.Context, t tfcli.Trial, temporary string, showValues bool) (Report, error) {
 	report, err := Run(ctx, t, temporary, showValues)
 	if err != nil {
-		return statusReport{}, err
-	}
-	survey := job.Survey(ctx, t.Repo)
-	if hiding := hidingResources(survey); len(hiding) > 0 {
-		report.Warnings = append(report.Warnings, "status cannot see the fields in the ignore_changes of "+strings.Join(hiding, ", ")+".")
+		return Report{}, err
 	}
 	// This plan went through runshim. The user's next one may not, and then no list keeps anything.
-	if len(report.Resources) > 0 && slices.ContainsFunc(t.Repo.Pins, func(pin locate.Pin) bool { return pin.Package.IsUpstream() }) {
-		report.Warnings = append(report.Warnings, inspect.Advice(survey)...)
+	if slices.ContainsFunc(report.Resources, Resource.isKeptByList) && slices.ContainsFunc(t.Repo.Pins, func(pin locate.Pin) bool { return pin.Package.IsUpstream() }) {
+		report.Warnings = append(report.Warnings, inspect.Advice(job.Survey(ctx, t.Repo))...)
 	}
-	return statusReport{report}, nil
+	return report, nil
 }
 
-// A statusReport has no list of resources where the plan failed.
-type statusReport struct{ Report }
-
-func (r statusReport) Print(stdout, stderr io.Writer) {
-	if r.Resources != nil {
-		_, _ = io.WriteString(stdout, r.String())
-		job.PrintWarnings(stderr, r.Warnings)
-	}
+func (r Resource) isKeptByList() bool {
+	return slices.ContainsFunc(r.Fields, func(f Field) bool { return f.List != "" && f.List != normalize.IgnoreChanges })
 }
 
 type statusJSON struct {
@@ -88,22 +89,8 @@ type statusJSON struct {
 	Report
 }
 
-func newStatusJSON(head job.OutcomeJSON, r statusReport) statusJSON {
-	return statusJSON{head, Report{Resources: job.OrEmpty(r.Resources), Warnings: job.OrEmpty(r.Warnings)}}
-}
-
-// hidingResources returns the Cloud Run resources whose ignore_changes has an entry that no rule covers.
-func hidingResources(survey tfconfig.Survey) []string {
-	var addresses []string
-	for _, module := range survey.Root.All() {
-		for _, resource := range module.CloudRun() {
-			hides := func(e tfconfig.IgnoredEntry) bool {
-				return e.Path == nil || rules.Covering(resource.Type(), e.Path) == ""
-			}
-			if slices.ContainsFunc(resource.IgnoreChanges(), hides) {
-				addresses = append(addresses, module.Qualify(strings.Join(resource[0].Labels, ".")))
-			}
-		}
-	}
-	return addresses
+func newStatusJSON(head job.OutcomeJSON, r Report) statusJSON {
+	return statusJSON{head, Report{
+		Fleet: job.OrEmpty(r.Fleet), Resources: job.OrEmpty(r.Resources), Attention: job.OrEmpty(r.Attention), Warnings: job.OrEmpty(r.Warnings),
+	}}
 }

@@ -1,23 +1,63 @@
 package status
 
 import (
-	"cmp"
-	"fmt"
 	"reflect"
-	"strconv"
-	"strings"
-	"unicode"
-	"unicode/utf8"
+	"slices"
 )
 
-// A Report is what differs in one root module.
+// A Report is what status found in one root module. Its lists are by address.
 type Report struct {
-	// Resources are those that differ, by address.
+	// Fleet has every service, job and pool.
+	Fleet []Member `json:"fleet"`
+	// Resources are those that differ from the configuration.
 	Resources []Resource `json:"resources"`
-	Warnings  []string   `json:"warnings"`
+	// Attention has the resources for which --detailed-exitcode gives 2.
+	Attention []Attention `json:"attention"`
+	Warnings  []string    `json:"warnings"`
 
 	// unapplied is set if the plan has more to do to a Cloud Run resource than Resources says.
 	unapplied bool
+}
+
+// A Member is a service, job or pool as Cloud Run has it. A text that is sensitive reads as hiddenText.
+type Member struct {
+	Address  string `json:"address"`
+	Type     string `json:"type"`
+	Name     string `json:"name"`
+	Location string `json:"location"`
+	Ready    bool   `json:"ready"`
+	// Reason is the server's, if the member is not ready.
+	Reason string `json:"reason"`
+	// Images are those of the template, from which LatestRevision was made. An earlier revision's are not known.
+	Images         []Image `json:"images"`
+	LatestRevision string  `json:"latest_revision"`
+	// ImagesServe is false if the latest revision gets no traffic, or a pool's no instances.
+	ImagesServe bool `json:"images_serve"`
+	// Traffic has each revision that gets some, or has a tag. A job has none.
+	Traffic      []Share `json:"traffic"`
+	LastModifier string  `json:"last_modifier"`
+	UpdateTime   string  `json:"update_time"`
+
+	deleted bool
+}
+
+// hiddenText stands for a text that is sensitive.
+const hiddenText = "(sensitive)"
+
+// An Image is that of one container.
+type Image struct {
+	Image     string `json:"image"`
+	Untrusted bool   `json:"untrusted"`
+}
+
+// A Share is what one revision gets of the traffic, or of a pool's instances.
+type Share struct {
+	Revision string `json:"revision"`
+	// Percent is nil if it is sensitive.
+	Percent *int     `json:"percent"`
+	Tags    []string `json:"tags"`
+	// Latest is set for the revision that has the member's Images.
+	Latest bool `json:"latest"`
 }
 
 // A Resource is one whose live object is not as configured.
@@ -27,110 +67,104 @@ type Resource struct {
 	// Deleted is set if the object is gone, and Replaced if the next apply replaces it.
 	Deleted  bool `json:"deleted"`
 	Replaced bool `json:"replaced"`
-	// Stops is set if a plan is an error, because it would undo a deploy.
+	// Stops is set if a plan is an error, because it would undo a deploy or leave an untrusted image.
 	Stops  bool    `json:"stops"`
 	Fields []Field `json:"fields"`
+
+	// stop is the summary of that error.
+	stop string
+	// unexamined is set if the plan changes the resource, and the provider has not said why.
+	tainted, unexamined bool
+	// idleImages is set if the live images get no traffic.
+	idleImages bool
 }
 
 // A Field is one difference.
 type Field struct {
 	// Field is valid in a list.
 	Field string `json:"field"`
-	// List is the kind of list that covers the field, or "".
+	// List is the kind of list that covers the field, ignore_changes, or "".
 	List string `json:"list"`
 	// Kept says whether the next apply leaves the live value alone.
 	Kept         bool `json:"kept"`
 	IsLive       bool `json:"is_live"`
 	IsConfigured bool `json:"is_configured"`
-	// Sensitive is set if the values are, or may be, sensitive.
+	// Sensitive is set if the values are sensitive. Withheld is set if a value
+	// is not shown only because the plan does not tell whether it is.
 	Sensitive bool `json:"sensitive"`
+	Withheld  bool `json:"withheld,omitempty"`
 	// Live and Configured are nil where there is no value, or it is not shown.
 	Live       *string `json:"live,omitempty"`
 	Configured *string `json:"configured,omitempty"`
+
+	isImage bool
 }
 
 func (f Field) equal(other Field) bool { return reflect.DeepEqual(f, other) }
 
-// String returns the report for people.
-func (r Report) String() string {
-	switch {
-	case len(r.Resources) > 0:
-	case len(r.Warnings) > 0:
-		return "Found no difference between what is live and the configuration, but see the warnings.\n"
-	case r.unapplied:
-		return "Nobody has changed what is live, but the configuration has edits that are not applied yet.\n"
-	default:
-		return "What is live is what the configuration says.\n"
-	}
-	var text strings.Builder
-	for _, resource := range r.Resources {
-		text.WriteString(resource.String())
-	}
-	return text.String()
+// Attention says what is wrong with one resource.
+type Attention struct {
+	Address  string    `json:"address"`
+	Problems []Problem `json:"problems"`
 }
 
-func (r Resource) String() string {
-	lines := []string{r.Address}
-	width := 0
-	for _, f := range r.Fields {
-		width = max(width, utf8.RuneCountInString(printable(f.Field)))
+// A Problem is a reason for --detailed-exitcode to give 2.
+type Problem string
+
+// The problems, the gravest first.
+const (
+	Deleted    Problem = "deleted"
+	NotReady   Problem = "not_ready"
+	Untrusted  Problem = "untrusted_image"
+	Stops      Problem = "plan_stops"
+	Tainted    Problem = "tainted"
+	Drifted    Problem = "drift"
+	Unexamined Problem = "not_examined"
+)
+
+// add puts a resource in the lists where it belongs. The member is nil for one outside the fleet.
+func (r *Report) add(resource Resource, member *Member) {
+	if member != nil {
+		r.Fleet = append(r.Fleet, *member)
+		resource.idleImages = !member.ImagesServe
 	}
-	for _, f := range r.Fields {
-		lines = append(lines, fmt.Sprintf("%-*s   %s", width, printable(f.Field), f.describe(r.Stops)))
+	if len(resource.Fields) > 0 || resource.Deleted || resource.Stops {
+		r.Resources = append(r.Resources, resource)
 	}
-	if r.Deleted {
-		lines = append(lines, "It was deleted outside Terraform.")
+	if problems := problemsOf(resource, member); len(problems) > 0 {
+		r.Attention = append(r.Attention, Attention{resource.Address, problems})
 	}
-	if r.Replaced {
-		lines = append(lines, "The plan replaces it, and a replacement keeps nothing.")
+	if resource.unexamined {
+		r.Warnings = append(r.Warnings, resource.Address+" has changes that runshim did not examine, as when "+
+			"every rule is disabled, or the plan runs on another machine. Read the plan itself.")
 	}
-	if r.Stops {
-		lines = append(lines, "A plan stops here, since it would undo a deploy. That error names the ways on.")
-	}
-	return strings.Join(lines, "\n  ") + "\n"
 }
 
-func (f Field) describe(planStops bool) string {
-	if f.Kept {
-		return fmt.Sprintf("%-7s   %s", cmp.Or(f.List, "no list"), f.values())
+func problemsOf(r Resource, m *Member) []Problem {
+	var problems []Problem
+	for _, p := range []struct {
+		problem Problem
+		holds   bool
+	}{
+		{Deleted, r.Deleted},
+		{NotReady, m != nil && !m.Ready && !r.Deleted},
+		{Untrusted, m != nil && slices.ContainsFunc(m.Images, func(image Image) bool { return image.Untrusted })},
+		{Stops, r.Stops},
+		{Tainted, m != nil && r.tainted},
+		{Drifted, slices.ContainsFunc(r.Fields, func(f Field) bool { return !f.Kept })},
+		{Unexamined, r.unexamined},
+	} {
+		if p.holds {
+			problems = append(problems, p.problem)
+		}
 	}
-	fate := "the next apply reverts it"
-	if planStops {
-		fate = "an apply would revert it"
-	}
-	text := cmp.Or(f.List, "no list") + ": " + fate
-	if f.Live != nil || f.Configured != nil || f.Sensitive {
-		text += " (" + f.values() + ")"
-	}
-	return text
+	return problems
 }
 
-func (f Field) values() string {
-	var parts []string
-	switch {
-	case !f.IsLive:
-		parts = append(parts, "not live")
-	case f.Live != nil:
-		parts = append(parts, printable(*f.Live))
+// problemsAt returns those of the resource at an address.
+func (r Report) problemsAt(address string) []Problem {
+	if i := slices.IndexFunc(r.Attention, func(a Attention) bool { return a.Address == address }); i >= 0 {
+		return r.Attention[i].Problems
 	}
-	switch {
-	case !f.IsConfigured:
-		parts = append(parts, "not configured")
-	case f.Configured != nil:
-		parts = append(parts, "configured "+printable(*f.Configured))
-	case f.IsLive:
-		parts = append(parts, "not as configured")
-	}
-	if f.Sensitive {
-		parts = append(parts, "sensitive")
-	}
-	return strings.Join(parts, ", ")
-}
-
-// printable quotes a text that would be invisible, or would act on a terminal.
-func printable(text string) string {
-	if text == "" || text != strings.TrimSpace(text) || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
-		return strconv.Quote(text)
-	}
-	return text
+	return nil
 }

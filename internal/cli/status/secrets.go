@@ -23,10 +23,18 @@ type secrets struct {
 	members map[string]bool
 	// keys are those of the maps in sensitive variables.
 	keys map[string]bool
+	// entryNames are the members that name an entry, such as a variable.
+	entryNames map[string]bool
 }
 
+func newSecrets() secrets {
+	return secrets{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}}
+}
+
+func (s secrets) isEmpty() bool { return len(s.texts)+len(s.members)+len(s.keys) == 0 }
+
 func secretsOf(p tfcli.Plan) secrets {
-	s := secrets{map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	s := newSecrets()
 	for name, variable := range p.Variables {
 		if p.Configuration.RootModule.Variables[name].Sensitive {
 			texts, keys := contentOf(gjson.ParseBytes(variable.Value))
@@ -61,6 +69,8 @@ func (s secrets) add(values ...marked) {
 		case m.isSensitive():
 			texts, _ := contentOf(m.value)
 			addAll(s.members, texts)
+			names, _ := contentOf(m.value.Get("#.name"))
+			addAll(s.entryNames, names)
 		case m.holdsSensitive():
 			for step := range partsOf(m.marks) {
 				s.add(m.step(step))
@@ -94,15 +104,24 @@ func contentOf(whole gjson.Result) (texts, keys []string) {
 
 // inValue reports whether a text, which may be JSON, holds a secret.
 func (s secrets) inValue(text string) bool {
-	texts := []string{text}
+	parts, keys := contentOfText(text)
+	return slices.ContainsFunc(slices.Concat(parts, keys), s.inText)
+}
+
+// hasMemberIn reports whether any of the texts, which may be JSON, holds a member.
+func (s secrets) hasMemberIn(texts ...string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool {
+		parts, _ := contentOfText(text)
+		return slices.ContainsFunc(parts, func(part string) bool { return s.members[part] })
+	})
+}
+
+// contentOfText returns the text, and its content if it is JSON.
+func contentOfText(text string) (texts, keys []string) {
 	if gjson.Valid(text) {
-		parts, keys := contentOf(gjson.Parse(text))
-		texts = append(texts, parts...)
-		if slices.ContainsFunc(keys, s.inText) {
-			return true
-		}
+		texts, keys = contentOf(gjson.Parse(text))
 	}
-	return slices.ContainsFunc(texts, func(text string) bool { return s.members[text] || s.inText(text) })
+	return append(texts, text), keys
 }
 
 func (s secrets) inName(name string) bool { return s.keys[name] || s.inText(name) }

@@ -1,8 +1,8 @@
-// Package status says what is live that a root module's configuration does not
-// say, and whether the next apply keeps it.
+// Package status says what a root module's services, jobs and pools are running, what is
+// live that its configuration does not say, and whether the next apply keeps that.
 //
-// The provider finds the differences, but is not told what is sensitive. So this
-// package holds each one against the plan before anything is shown.
+// The first comes from the plan's refreshed state. The provider finds the differences, but
+// is not told what is sensitive. So all is held against the plan's marks before it is shown.
 package status
 
 import (
@@ -43,19 +43,12 @@ func Run(ctx context.Context, t tfcli.Trial, scratch string, allValues bool) (Re
 	if err != nil {
 		return Report{}, err
 	}
-	var p tfcli.Plan
-	if found.any() || slices.ContainsFunc(log.Planned, changesCloudRun) {
-		if p, err = planner.Show(ctx); err != nil {
-			return Report{}, err
-		}
+	p, err := planner.Show(ctx)
+	if err != nil {
+		return Report{}, err
 	}
-	words := sync.OnceValue(func() map[string]bool { return writtenWords(job.Survey(ctx, t.Repo).Root) })
-	return newReport(log, p, found, newCensor(p, words), allValues), nil
-}
-
-// changesCloudRun reports whether an apply would change an object that exists.
-func changesCloudRun(c tfcli.LoggedChange) bool {
-	return isCloudRun(c.Resource.Type) && c.Action != "create"
+	source := sync.OnceValue(func() source { return readSource(job.Survey(ctx, t.Repo).Root) })
+	return newReport(log, p, found, newCensor(p, source), allValues)
 }
 
 func isCloudRun(resourceType string) bool { return slices.Contains(normalize.Types(), resourceType) }
@@ -65,15 +58,6 @@ type object struct{ resourceType, id string }
 
 // drift has an entry for each object that the provider has examined.
 type drift map[object][]normalize.Drift
-
-func (d drift) any() bool {
-	for _, rows := range d {
-		if len(rows) > 0 {
-			return true
-		}
-	}
-	return false
-}
 
 func readDrift(path string) (drift, error) {
 	lines, err := os.ReadFile(path)
@@ -92,46 +76,25 @@ func readDrift(path string) (drift, error) {
 	return found, nil
 }
 
-func newReport(log tfcli.Log, p tfcli.Plan, found drift, c censor, allValues bool) Report {
-	report := Report{Resources: []Resource{}, Warnings: []string{}}
-	stops, savesRecord := map[string]bool{}, map[string]bool{}
-	for _, d := range log.Diagnostics {
-		switch {
-		case d.Summary == normalize.StopSummary:
-			stops[d.Address] = true
-		case d.Summary == normalize.SavesRecordSummary:
-			savesRecord[d.Address] = true
-		case d.IsOwn() && !d.OnResource() && !slices.Contains(report.Warnings, d.Detail):
-			report.Warnings = append(report.Warnings, d.Detail) // of the settings
-		}
-	}
-	report.unapplied = slices.ContainsFunc(log.Planned, func(c tfcli.LoggedChange) bool {
-		return isCloudRun(c.Resource.Type) && slices.Contains([]string{"create", "update", "replace", "delete"}, c.Action) && !savesRecord[c.Resource.Address]
-	})
-	for _, gone := range log.Drift {
-		if gone.Action == "delete" && isCloudRun(gone.Resource.Type) {
-			report.Resources = append(report.Resources, Resource{Address: gone.Resource.Address, Type: gone.Resource.Type, Deleted: true, Fields: []Field{}})
-		}
-	}
-	for _, change := range p.Changes {
-		if change.Mode != "managed" || change.Deposed != "" {
-			continue
-		}
+func newReport(log tfcli.Log, p tfcli.Plan, found drift, c censor, allValues bool) (Report, error) {
+	said := readLog(log)
+	report := Report{Warnings: said.warnings, unapplied: said.unapplied}
+	for _, change := range existing(p) {
 		rows, examined := found[objectOf(change)]
-		if !examined && isCloudRun(change.Type) && (change.Action() == tfcli.Update || change.Action() == tfcli.Replace) {
-			report.Warnings = append(report.Warnings, change.Address+" has changes that runshim did not examine, as when it is tainted, "+
-				"every rule is disabled, or the plan runs on another machine. Read the plan itself.")
+		resource := Resource{
+			Address: change.Address, Type: change.Type, Fields: fieldsOf(change, rows, c, allValues),
+			Deleted: change.Action() == deletedOutside, Replaced: change.Action() == tfcli.Replace,
+			Stops: said.stops[change.Address] != "", stop: said.stops[change.Address],
+			tainted:    change.IsTainted(),
+			unexamined: !examined && isCloudRun(change.Type) && !change.IsTainted() && (change.Action() == tfcli.Update || change.Action() == tfcli.Replace),
 		}
-		if len(rows) == 0 {
-			continue
+		member, err := c.member(change, rows)
+		if err != nil {
+			return Report{}, fmt.Errorf("cannot read what the plan says of %s: %w", change.Address, err)
 		}
-		report.Resources = append(report.Resources, Resource{
-			Address: change.Address, Type: change.Type, Replaced: change.Action() == tfcli.Replace, Stops: stops[change.Address],
-			Fields: fieldsOf(change, rows, c, allValues),
-		})
+		report.add(resource, member)
 	}
-	slices.SortFunc(report.Resources, func(a, b Resource) int { return cmp.Compare(a.Address, b.Address) })
-	return report
+	return report, nil
 }
 
 // fieldsOf returns images first, and the rest by name. It sorts what is shown, so
@@ -150,5 +113,5 @@ func fieldsOf(change tfcli.ResourceChange, rows []normalize.Drift, c censor, all
 		}
 	}
 	slices.SortStableFunc(others, func(a, b Field) int { return cmp.Compare(a.Field, b.Field) })
-	return append(images, others...)
+	return job.OrEmpty(append(images, others...))
 }

@@ -50,6 +50,7 @@ resource "google_cloud_run_v2_service" "others" {
   labels   = { plain = "label-1", rotated = "${local.derived}-e", removed = "${local.derived}-f" }
 
   template {
+    revision    = "others-${local.derived}"
     annotations = sensitive({ "hush-key" = "hush-in-a-map" })
     containers {
       image = "gcr.io/demo/${local.derived}:1"

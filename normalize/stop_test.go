@@ -137,7 +137,7 @@ func TestDrift(t *testing.T) {
 	for _, d := range s.OnPlan(PlanCall{State: p.state, Config: p.config, Planned: s.upstreamsPlan(p.state, p.config, false), Private: s.private, WantDrift: true}).Drift {
 		got = append(got, fmt.Sprint(d.Field, "|", d.List, "|", d.Kept, "|", d.Live, "|", d.Configured))
 	}
-	if want := "[image|share|true|app:2|app:1 env.BYPASS|allow|true|1| template.scaling.min_instance_count||false|2|]"; fmt.Sprint(got) != want {
+	if want := "[env.BYPASS|allow|true|1| image|share|true|app:2|app:1 template.scaling.min_instance_count||false|2|]"; fmt.Sprint(got) != want {
 		t.Errorf("got %v, want %s", got, want)
 	}
 }

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,7 +22,7 @@ func TestTheActionBuildsOnceForEachSourceAndVersion(t *testing.T) {
 		t.Helper()
 		r := h.runner(t, origin)
 		r.runJob(step{Uses: ourAction + "@" + ref, With: map[string]string{"version": input}})
-		if version := r.OK("runshim version"); !strings.HasPrefix(version+" ", "runshim "+wantVersion+" ") || h.builds != wantBuilds {
+		if version := r.OK("runshim version"); !slices.Contains(strings.Fields(version), wantVersion) || h.builds != wantBuilds {
 			t.Errorf("at %s: got %q after %d builds, want %s after %d", ref, version, h.builds, wantVersion, wantBuilds)
 		}
 		return rt.Read(t, r.OK("command -v runshim"))

@@ -73,6 +73,30 @@ func TestGitHubActionsRecipe(t *testing.T) {
 	testRecipe(t, job("plan"), job("apply"))
 }
 
+func TestNightlyRecipe(t *testing.T) {
+	t.Parallel()
+	origin := newMachine(t, rig.Setup{}, nil)
+	for dir, name := range map[string]string{".": "api", "envs/pré prod": "web"} {
+		origin.WriteFiles(files{
+			dir + "/main.tf":     service(name),
+			dir + "/backend.tf":  backend(filepath.Join(t.TempDir(), "state")),
+			dir + "/provider.tf": provider(shareImage + `trusted_images = ["app:*"]` + "\n"),
+		})
+	}
+	const inEach = `for dir in . envs/*; do (cd "$dir" && %s); done`
+	origin.OK(fmt.Sprintf(inEach, "$TF init"))
+	commit(origin)
+	origin.OK(fmt.Sprintf(inEach, "runshim install && $TF apply -auto-approve"))
+	origin.Set("image", "app:2")
+
+	before := len(origin.Emulator.Requests())
+	steps, r := decoded[workflow](t, recipe(t, "A nightly check")[0]).Jobs["status"].Steps, newHub(t).runner(t, origin)
+	r.runJob(steps...)
+	origin.Set("image", "stranger/miner:1")
+	rt.Contains(t, r.bash(2, steps[len(steps)-1]), "api", "web", "stranger/miner:1")
+	origin.WroteNothingSince(before, "the nightly job")
+}
+
 // buildImage follows a Dockerfile in a directory that stands for each stage's root,
 // and returns the last stage's.
 func buildImage(t *testing.T, dockerfile string) (root string) {

@@ -49,11 +49,6 @@ const (
   }`
 )
 
-// configuration returns the fleet with a provider that has no runshim block.
-func (f fleet) configuration(lifecycle string) string {
-	return provider(false, "") + f.resource(lifecycle)
-}
-
 func (f fleet) resource(lifecycle string) string {
 	return fmt.Sprintf(`
 resource "google_cloud_run_v2_service" "app" {

@@ -1,11 +1,8 @@
 package shim
 
 import (
-	"errors"
 	"fmt"
 
-	"github.com/vmihailenco/msgpack/v5"
-	"github.com/vmihailenco/msgpack/v5/msgpcode"
 	"github.com/zclconf/go-cty/cty"
 	ctymsgpack "github.com/zclconf/go-cty/cty/msgpack"
 
@@ -27,16 +24,9 @@ type providerConfig struct {
 func splitConfig(call string, request frame) (providerConfig, error) {
 	blockType, labelsType := settings.BlockType().WithoutOptionalAttributesDeep(), cty.Map(cty.String)
 	config := providerConfig{request: request, block: cty.NullVal(blockType), defaultLabels: cty.NullVal(labelsType)}
-	decoded, err := newRequest(call).decode(request)
-	var arguments map[string]msgpack.RawMessage
-	if err != nil || msgpack.Unmarshal(decoded.child("config").bytes("msgpack"), &arguments) != nil {
+	arguments, err := decodeArguments(call, request)
+	if err != nil {
 		return config, nil
-	}
-	for name, value := range arguments {
-		// The decoder reads null as no bytes, which the encoder would write as such.
-		if len(value) == 0 {
-			arguments[name] = msgpack.RawMessage{msgpcode.Nil}
-		}
 	}
 	if labels, err := ctymsgpack.Unmarshal(arguments["default_labels"], labelsType); err == nil {
 		config.defaultLabels = labels
@@ -50,15 +40,6 @@ func splitConfig(call string, request frame) (providerConfig, error) {
 		return config, fmt.Errorf("the %s block does not fit this build's schema: run the command again, with one build of runshim throughout", settings.BlockName)
 	}
 	delete(arguments, settings.BlockName)
-	rest, restErr := msgpack.Marshal(arguments)
-	decoded.setMsgpack("config", rest)
-	config.request, err = decoded.encode()
-	return config, errors.Join(restErr, err)
-}
-
-// textOf returns a known string, and "" for any other value.
-func textOf(value msgpack.RawMessage) string {
-	var text string
-	_ = msgpack.Unmarshal(value, &text)
-	return text
+	config.request, err = arguments.putIn(call, request)
+	return config, err
 }

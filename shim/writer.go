@@ -10,7 +10,6 @@ import (
 	"sync/atomic"
 
 	"github.com/vmihailenco/msgpack/v5"
-	"github.com/vmihailenco/msgpack/v5/msgpcode"
 	"google.golang.org/grpc"
 
 	"runshim/internal/upstream"
@@ -58,11 +57,15 @@ func (s *server) launchWriter(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	arguments, err := w.arguments()
+	request := w.configuration.Load()
+	if request == nil {
+		return errors.New("the provider has not been configured")
+	}
+	arguments, err := decodeArguments(configure, *request)
 	if err != nil {
 		return err
 	}
-	if err := w.prepare(first.Process, arguments.proxyConfig()); err != nil {
+	if err := w.prepare(first.Process, proxy.Config{Arguments: arguments.texts(), Getenv: os.Getenv}); err != nil {
 		return err
 	}
 	s.log.Debug("runshim starts a second upstream process, for updates through its proxy")
@@ -102,22 +105,13 @@ func (w *writer) prepare(first *upstream.Process, config proxy.Config) (err erro
 
 // configure sends the first process's configuration, with the proxy for Cloud Run's endpoints.
 func (w *writer) configure(ctx context.Context, conn *grpc.ClientConn, arguments encodedArguments) error {
-	request, err := newRequest(configure).decode(*w.configuration.Load())
-	if err != nil {
-		return err
-	}
 	for _, api := range proxy.APIs() {
 		// A pin from before API v2 has no argument for it.
 		if _, ok := arguments[api.Argument]; ok {
 			arguments[api.Argument], _ = msgpack.Marshal(w.proxy.Endpoint(api)) // Any text can be encoded.
 		}
 	}
-	config, err := msgpack.Marshal(arguments)
-	if err != nil {
-		return err
-	}
-	request.setMsgpack("config", config)
-	encoded, err := request.encode()
+	encoded, err := arguments.putIn(configure, *w.configuration.Load())
 	if err != nil {
 		return err
 	}
@@ -158,35 +152,4 @@ func (w *writer) close() {
 		w.process.Close()
 		w.proxy.Close()
 	}
-}
-
-// encodedArguments holds the provider's arguments by name.
-type encodedArguments map[string]msgpack.RawMessage
-
-func (w *writer) arguments() (encodedArguments, error) {
-	encoded := w.configuration.Load()
-	if encoded == nil {
-		return nil, errors.New("the provider has not been configured")
-	}
-	request, err := newRequest(configure).decode(*encoded)
-	var arguments encodedArguments
-	// The libraries' errors may quote a value.
-	if err != nil || msgpack.Unmarshal(request.child("config").bytes("msgpack"), &arguments) != nil {
-		return nil, errors.New("the provider's configuration cannot be decoded")
-	}
-	for name, value := range arguments {
-		// The decoder reads null as no bytes, which the encoder would write as such.
-		if len(value) == 0 {
-			arguments[name] = msgpack.RawMessage{msgpcode.Nil}
-		}
-	}
-	return arguments, nil
-}
-
-func (arguments encodedArguments) proxyConfig() proxy.Config {
-	texts := map[string]string{}
-	for name, value := range arguments {
-		texts[name] = textOf(value)
-	}
-	return proxy.Config{Arguments: texts, Getenv: os.Getenv}
 }

@@ -24,9 +24,9 @@ func TestAdoptGuardsEveryConfigurationOfCloudRun(t *testing.T) {
 
 provider "preview" { alias = "eu" }
 
-provider "google" { default_labels = {
-  team = "a"
-} }
+provider "google" { scopes = [
+  "https://www.googleapis.com/auth/cloud-platform",
+] }
 `,
 				"main.tf":       service("eu", "provider = preview.eu") + `module "child" { source = "./child" }`,
 				"child/main.tf": service("plain") + service("beta", "provider = google-beta"),

@@ -69,7 +69,7 @@ func TestAdoptTouchesOnlyRootModulesThatUseCloudRun(t *testing.T) {
 		return strings.NewReplacer("ORIGIN", source.Home+"/origin", "MODULE", module).Replace(callingByAddress)
 	}
 	c := newCheckout(t, rig.Setup{CLI: tools.OpenTofu111, Upstream: machine.SmallUpstream})
-	c.WriteFiles(machine.Files{"app/main.tf": calling("app"), "net/main.tf": calling("net"), "aws/main.tf": `provider "aws" {}`})
+	c.WriteFiles(machine.Files{"app/main.tofu": calling("app"), "net/main.tf": calling("net"), "aws/main.tf": `provider "aws" {}`})
 	c.Shell(0, "git init -q && git add --all && git commit -qm plain")
 
 	c.Shell(1, "runshim adopt </dev/null")

@@ -56,7 +56,7 @@ func TestTheGuide(t *testing.T) {
 
 	c.follow(guide("How do I set a repository up?"))
 	c.follow(sectionOf(t, "install.md", "One release for the team"))
-	rt.Contains(t, c.Read("jobs/.terraform.lock.hcl"), "windows_arm64")
+	rt.Contains(t, c.Read("jobs/.runshim-release.json"), "windows_arm64")
 	c.Shell(0, "git diff --quiet plain -- '*.tfstate' && git add --all && git commit -qm lock")
 
 	teammate := c.clone()

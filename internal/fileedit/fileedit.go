@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/natefinch/atomic"
 )
 
@@ -18,18 +17,6 @@ import (
 type Edit struct {
 	Path          string
 	Before, After []byte
-}
-
-// Diff returns the edit as `git apply` and `patch -p1` take it, for a file of this name.
-func (e Edit) Diff(name string) string {
-	from, to := "a/"+name, "b/"+name
-	if e.Before == nil {
-		from = "/dev/null"
-	}
-	if e.After == nil {
-		to = "/dev/null"
-	}
-	return udiff.Unified(from, to, string(e.Before), string(e.After))
 }
 
 // Apply makes the edits in their order. It writes every new text to a draft

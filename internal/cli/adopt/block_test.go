@@ -1,7 +1,9 @@
 package adopt
 
 import (
+	"fmt"
 	"maps"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -33,7 +35,7 @@ func TestTheBlockKeepsAFilesLayout(t *testing.T) {
 }
 
 func TestAFileThatWouldNotParseIsNotWritten(t *testing.T) {
-	_, err := changes{"main.tf": {before: []byte("a = 1\n"), appended: "}"}}.edits()
+	_, _, err := changes{"main.tf": {before: []byte("a = 1\n"), appended: "}"}}.edits(filepath.Base)
 	rt.Fails(t, err, "cannot edit main.tf", "would not parse")
 }
 
@@ -122,4 +124,18 @@ func TestARootModuleIsKnownToBeCalledFromOutsideTheDirectory(t *testing.T) {
 	planned, err := planIn(t, "app")
 	rt.Must(t, err)
 	rt.Contains(t, strings.Join(planned.obstacles, "")+planned.diff, "../env calls it as a module")
+}
+
+func TestTheDiffOfALargeFileHasOnlyWhatChanges(t *testing.T) {
+	var before, after strings.Builder
+	for i := range 400 {
+		label := fmt.Sprintf(`"s%d"`, i)
+		before.WriteString(strings.Replace(noisy, `"this"`, label, 1))
+		after.WriteString(strings.Replace(quiet, `"this"`, label, 1))
+	}
+	repository(t, files{"main.tf": before.String(), "provider.tf": adoptedEmpty})
+	diff := adopt(t, files{"main.tf": after.String()}).diff
+	if removed, added := strings.Count(diff, "\n-"), strings.Count(diff, "\n+ignore"); removed != 400 || added != 400 {
+		t.Errorf("%d lines go and %d come", removed, added)
+	}
 }

@@ -7,10 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"runshim/internal/fileedit"
-	"runshim/internal/hclfile"
 	"runshim/internal/tfconfig"
 )
 
@@ -49,44 +50,67 @@ func span(source []byte, block *hclsyntax.Block) (start, end int) {
 	return len(bytes.TrimRight(source[:block.TypeRange.Start.Byte], " \t")), block.CloseBraceRange.End.Byte
 }
 
-func (f *fileChange) after() []byte {
+// splices returns the change as the lines that differ. Comparing block by block keeps
+// the diff of a large file short, and quick to make.
+func (f *fileChange) splices() []udiff.Edit {
 	if f.removed || f.whole != nil {
-		return f.whole
+		return udiff.Lines(string(f.before), string(f.whole))
 	}
-	var text []byte
-	copied := 0
-	for _, block := range slices.SortedFunc(maps.Keys(f.blocks), func(a, b *hclsyntax.Block) int { return a.TypeRange.Start.Byte - b.TypeRange.Start.Byte }) {
+	var splices []udiff.Edit
+	for block, text := range f.blocks {
 		start, end := span(f.before, block)
-		text, copied = append(append(text, f.before[copied:start]...), f.blocks[block]...), end
-	}
-	text = append(text, f.before[copied:]...)
-	if f.appended == "" {
-		return text
-	}
-	added := f.appended
-	if len(text) == 0 {
-		added = strings.TrimPrefix(added, "\n")
-	} else if !bytes.HasSuffix(text, []byte("\n")) {
-		added = "\n" + added
-	}
-	return append(text, withLineEndsOf(text, added)...)
-}
-
-// edits returns the changes with the removals of files last. It fails if a file would no longer parse.
-func (c changes) edits() ([]fileedit.Edit, error) {
-	var edits, removals []fileedit.Edit
-	for _, path := range slices.Sorted(maps.Keys(c)) {
-		edit := fileedit.Edit{Path: path, Before: c[path].before, After: c[path].after()}
-		switch {
-		case edit.After == nil:
-			removals = append(removals, edit)
-		case !bytes.Equal(edit.Before, edit.After):
-			if _, diags := hclfile.Parse(path, edit.After); diags.HasErrors() {
-				return nil, fmt.Errorf("cannot edit %s, so nothing was changed: edit it by hand, or leave it out with --exclude. "+
-					"The result would not parse: %w", path, diags[0])
-			}
-			edits = append(edits, edit)
+		for _, splice := range udiff.Lines(string(f.before[start:end]), string(text)) {
+			splices = append(splices, udiff.Edit{Start: start + splice.Start, End: start + splice.End, New: splice.New})
 		}
 	}
-	return append(edits, removals...), nil
+	if added := f.appended; added != "" {
+		if len(f.before) == 0 {
+			added = strings.TrimPrefix(added, "\n")
+		} else if !bytes.HasSuffix(f.before, []byte("\n")) {
+			added = "\n" + added
+		}
+		splices = append(splices, udiff.Edit{Start: len(f.before), End: len(f.before), New: string(withLineEndsOf(f.before, added))})
+	}
+	udiff.SortEdits(splices)
+	return splices
+}
+
+// edit returns the file's edit, and its diff as `git apply` takes it. It fails if the file would no longer parse.
+func (f *fileChange) edit(path, name string) (edit fileedit.Edit, diff string, err error) {
+	edit, splices := fileedit.Edit{Path: path, Before: f.before}, f.splices()
+	from, to := "a/"+name, "/dev/null"
+	if f.before == nil {
+		from = to
+	}
+	if !f.removed {
+		to = "b/" + name
+		if edit.After, err = udiff.ApplyBytes(f.before, splices); err != nil {
+			return edit, "", err
+		}
+		if _, diags := hclsyntax.ParseConfig(edit.After, name, hcl.InitialPos); diags.HasErrors() {
+			return edit, "", fmt.Errorf("cannot edit %s, so nothing was changed: edit it by hand, or leave it out with --exclude. "+
+				"The result would not parse: %w", name, diags[0])
+		}
+	}
+	diff, err = udiff.ToUnified(from, to, string(f.before), splices, udiff.DefaultContextLines)
+	return edit, diff, err
+}
+
+// edits returns the edits and their diff. Files are removed last. name says what the diff calls a path.
+func (c changes) edits(name func(path string) string) ([]fileedit.Edit, string, error) {
+	var edits, removals []fileedit.Edit
+	var diffs strings.Builder
+	for _, path := range slices.Sorted(maps.Keys(c)) {
+		switch edit, diff, err := c[path].edit(path, name(path)); {
+		case err != nil:
+			return nil, "", err
+		case c[path].removed:
+			removals = append(removals, edit)
+			diffs.WriteString(diff + "\n")
+		case diff != "":
+			edits = append(edits, edit)
+			diffs.WriteString(diff + "\n")
+		}
+	}
+	return append(edits, removals...), diffs.String(), nil
 }

@@ -2,6 +2,7 @@ package adopt
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -116,7 +117,8 @@ func TestWithoutEntries(t *testing.T) {
 			source := []byte(file(c.before))
 			parsed, _ := hclsyntax.ParseConfig(source, "", hcl.InitialPos)
 			resource := parsed.Body.(*hclsyntax.Body).Blocks[0]
-			got := (&fileChange{before: source, blocks: map[*hclsyntax.Block][]byte{resource: withoutEntries(source, resource, offsets)}}).after()
+			start, end := span(source, resource)
+			got := slices.Concat(source[:start], withoutEntries(source, resource, offsets), source[end:])
 			if diff := cmp.Diff(file(c.after), string(got)); diff != "" {
 				t.Errorf("%s, %s (-want +got):\n%s", name, variant, diff)
 			}

@@ -63,10 +63,7 @@ func (p *planner) plan() (plan, error) {
 	}
 	planned.covered = p.eraseCovered()
 	var err error
-	planned.edits, err = p.changes.edits()
-	for _, edit := range planned.edits {
-		planned.diff += edit.Diff(p.short(edit.Path)) + "\n"
-	}
+	planned.edits, planned.diff, err = p.changes.edits(p.short)
 	return planned, err
 }
 

@@ -69,7 +69,7 @@ func run(runshim, only string, maxPairs int) error {
 	defer b.rig.Close()
 
 	ran := false
-	for _, t := range []table{planTable(), blocksTable(), applyTable(), statusTable(), recursiveTable()} {
+	for _, t := range []table{planTable(), blocksTable(), applyTable(), statusTable(), recursiveTable(), largeFileTable()} {
 		heading := "\n" + t.heading
 		for _, benchmark := range t.benchmarks {
 			if !wanted.MatchString(benchmark.name) {

@@ -49,7 +49,7 @@ ignore {
   fields = ["*"]
   names  = []
 }`) +
-			"provider \"google\" { alias = \"bare\" }\n",
+			provider(`alias = "bare"`, includes),
 		"beta.tf.json": `{"provider": {"google-beta": {"runshim": {"include": ["${path.module}/lists.hcl"], "allow": {"fields": ["env.C"]}}}}}`,
 		"lists.hcl":    `allow { fields = ["env.ALL"] }`,
 		"main.tf": `
@@ -65,7 +65,7 @@ module "given" {
 		"inherits/main.tf": service("inherits", ""),
 		"given/main.tf":    requiresGoogle + service("given", ""),
 	}
-	kept := map[string]string{"A": "inherits", "B": "other given", "C": "beta", "ALL": "inherits other given beta"}
+	kept := map[string]string{"A": "inherits", "B": "other given", "C": "beta", "ALL": "inherits other given beta bare"}
 	onEachCLI(t, func(t *testing.T, setup rig.Setup) {
 		c := newCheckout(t, setup, content)
 		c.On(rig.Runshim).OK("$TF get && $TF apply -auto-approve")

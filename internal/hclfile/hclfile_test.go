@@ -31,7 +31,8 @@ func TestDeepNestingIsRefusedWithItsPlace(t *testing.T) {
 		for n, refused := range map[int]bool{100: false, 20_000: true} {
 			text := c.start + strings.Repeat(c.open, n) + c.middle + strings.Repeat(c.close, n) + c.end + "\n"
 			_, diags := Parse(c.name, []byte(text))
-			if said := diags.Error(); diags.HasErrors() != refused || refused && !(strings.HasPrefix(said, c.name+":") && strings.Contains(said, "1000 levels")) {
+			said := diags.Error()
+			if named := strings.HasPrefix(said, c.name+":") && strings.Contains(said, "1000 levels"); diags.HasErrors() != refused || named != refused {
 				t.Errorf("%d times %q: %s", n, c.open, said)
 			}
 		}

@@ -11,7 +11,7 @@ func (s *source) addOption(name string, arg argument) error {
 	var err error
 	switch name {
 	case DisableArgument:
-		s.disabled, err = parseEach(arg, func(e entry) ([]string, error) { return rulesNamed(e) })
+		s.disabled, err = parseEach(arg, rulesNamed)
 	case IncludeArgument:
 		s.include = &arg
 	case TrustedArgument:

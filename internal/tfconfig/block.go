@@ -116,7 +116,7 @@ func (r *blockReader) value(attribute *hcl.Attribute, ty cty.Type) cty.Value {
 	value, diags := attribute.Expr.Value(r.constants)
 	converted, err := convert.Convert(value, ty)
 	switch {
-	case err == nil && !(diags.HasErrors() && converted.IsWhollyKnown()):
+	case err == nil && (!diags.HasErrors() || !converted.IsWhollyKnown()):
 		return converted
 	case !diags.HasErrors():
 		r.refuse(attribute.Range, fmt.Sprintf("%s must be a %s", attribute.Name, ty.FriendlyName()), "Correct its value")

@@ -24,7 +24,10 @@ func check(ctx context.Context, dir string, o options) (report, error) {
 	if err != nil {
 		return report{}, err
 	}
-	survey := job.Survey(ctx, repo)
+	survey, err := job.SurveyForGoogle(ctx, repo)
+	if err != nil {
+		return report{}, err
+	}
 	upgradeFaults := inspect.UpgradeFaults(survey)
 	switch {
 	case survey.LacksGoogle():

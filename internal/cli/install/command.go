@@ -44,11 +44,9 @@ func installJob(ctx context.Context, dir string) (change.Report, error) {
 	if err != nil {
 		return change.Report{}, err
 	}
-	survey := job.Survey(ctx, repo)
-	if len(repo.Pins) == 0 && !survey.LacksGoogle() && !survey.Root.UsesGoogle() {
-		if survey, err = job.FetchingSurvey(ctx, repo); err != nil {
-			return change.Report{}, err
-		}
+	survey, err := job.SurveyForGoogle(ctx, repo)
+	if err != nil {
+		return change.Report{}, err
 	}
 	if survey.LacksGoogle() {
 		return change.Report{Notes: []string{"This root module uses neither google nor google-beta, so there is nothing to install."}}, nil

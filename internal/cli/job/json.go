@@ -64,6 +64,7 @@ func Messages(err error) []string {
 	return texts
 }
 
+// WriteIndented writes a document as JSON.
 func WriteIndented[Document any](out io.Writer, document Document) error {
 	encoder := json.NewEncoder(out)
 	encoder.SetIndent("", "  ")

@@ -45,3 +45,12 @@ func FetchingSurvey(ctx context.Context, repo locate.Repository) (tfconfig.Surve
 	survey.Repo = repo
 	return survey, survey.Root.Faults()
 }
+
+// SurveyForGoogle is Survey, and fetches modules only if nothing else tells whether the root module uses Google.
+func SurveyForGoogle(ctx context.Context, repo locate.Repository) (tfconfig.Survey, error) {
+	survey := Survey(ctx, repo)
+	if len(repo.Pins) > 0 || survey.LacksGoogle() || survey.Root.UsesGoogle() {
+		return survey, nil
+	}
+	return FetchingSurvey(ctx, repo)
+}

@@ -25,7 +25,7 @@ func TestCompareKnowsListsAndTheRecord(t *testing.T) {
 	c.Shell(0, "$TF init && runshim install && $TF apply -auto-approve")
 	rt.Must(t, c.Emulator.Edit(service("listed"), newImage, set("env.ADDED", `"1"`)))
 	// As after an import, or an apply from before runshim, there is no record.
-	rt.Must(t, c.Emulator.Edit(service("adopted"), newImage))
+	rt.Must(t, c.Emulator.Deploy(emulator.Gcloud, service("adopted"), newImage))
 	c.Shell(0, `address='google_cloud_run_v2_service.this["adopted"]'
 		$TF state rm "$address" && $TF import "$address" us-central1/adopted`)
 

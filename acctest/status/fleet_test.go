@@ -23,12 +23,14 @@ const wantedFleet = `  NAME         READY  IMAGE                       TRAFFIC  
   job (job)    yes    gcr.io/demo/app:2           -                        2025-01-01 00:02  pipeline@example.com
 ! mined        yes    docker.io/stranger/miner:1  100% mined-00003-rev     2025-01-01 00:03  pipeline@example.com
       Untrusted image: docker.io/stranger/miner:1
+      A plan stops here.
   pool (pool)  yes    (earlier revision)          100% pool-00001-rev      2025-01-01 00:03  pipeline@example.com
       The template's image gets no instances: gcr.io/demo/app:2, in revision pool-00002-rev.
   rolled       yes    (earlier revision)          100% rolled-00001-rev    2025-01-01 00:03  pipeline@example.com
       The template's image gets no traffic: gcr.io/demo/app:2, in revision rolled-00002-rev.
 ! tainted      yes    gcr.io/demo/app:2           100% tainted-00002-rev   2025-01-01 00:02  pipeline@example.com
       Tainted: the next apply replaces it.
+      A plan stops here.
   v1           yes    (earlier revision)          100% v1-00001-rev        2025-01-01 00:03  pipeline@example.com
       The template's image gets no traffic: gcr.io/demo/app:2, in revision v1-00002-rev.
 

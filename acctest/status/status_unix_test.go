@@ -21,14 +21,15 @@ import (
 
 const wantedStatus = `  NAME      READY  IMAGE              TRAFFIC                  WRITTEN (UTC)     BY
 ! api       yes    gcr.io/demo/app:2  100% api-00002-rev       2025-01-01 00:02  pipeline@example.com
-      It has drift that nothing keeps: see its fields below.
+      Drift that nothing keeps: env.MODE
 ! gone      NO     (none serving)     -                        -                 -
       It was deleted outside Terraform.
   quiet     yes    gcr.io/demo/app:1  100% quiet-00001-rev     2025-01-01 00:01  deployer@example.com
 ! unlisted  yes    gcr.io/demo/app:3  100% unlisted-00002-rev  2025-01-01 00:02  pipeline@example.com
-      A plan stops here: see its fields below.
+      Drift that nothing keeps: image
+      A plan stops here.
 ! web       yes    gcr.io/demo/app:1  100% web-00002-rev       2025-01-01 00:02  pipeline@example.com
-      It has drift that nothing keeps: see its fields below.
+      Drift that nothing keeps: template.scaling.min_instance_count
 
 google_cloud_run_v2_service.this["api"]
   image        share     gcr.io/demo/app:2, configured gcr.io/demo/app:1

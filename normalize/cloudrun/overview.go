@@ -59,7 +59,7 @@ func (s *Shape) TemplateRevision(state *value.Value) string {
 // Serving returns where traffic goes now, which the settings do not say if the latest write
 // has failed. Each target names its revision.
 func (s *Shape) Serving(state *value.Value) []Target {
-	if s.Traffic == nil {
+	if s.Traffic == nil || state.At(s.LatestReady).IsEmpty() {
 		return nil
 	}
 	list := state.At(s.TrafficStatuses)
@@ -69,9 +69,8 @@ func (s *Shape) Serving(state *value.Value) []Target {
 	}
 	var serving []Target
 	for _, target := range s.Targets(list) {
-		if target.Revision = cmp.Or(target.Revision, revisionName(state.At(s.LatestReady))); target.Revision != Latest {
-			serving = append(serving, target)
-		}
+		target.Revision = cmp.Or(target.Revision, revisionName(state.At(s.LatestReady)))
+		serving = append(serving, target)
 	}
 	return serving
 }

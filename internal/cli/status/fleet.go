@@ -21,9 +21,9 @@ type liveObject struct {
 }
 
 // member describes a resource with nothing sensitive in it. It returns nil for one that is not
-// Cloud Run's, and for a domain mapping, which runs nothing.
+// Cloud Run's. A domain mapping runs nothing, so it counts only while it is not ready.
 func (c censor) member(change tfcli.ResourceChange, rows []normalize.Drift) (*Member, error) {
-	if !isCloudRun(change.Type) || cloudrun.ShapeOf(change.Type, nil).Mapping {
+	if !isCloudRun(change.Type) {
 		return nil, nil
 	}
 	var decoded ctyjson.SimpleJSONValue
@@ -31,6 +31,10 @@ func (c censor) member(change tfcli.ResourceChange, rows []normalize.Drift) (*Me
 		return nil, err
 	}
 	live := liveObject{objectOf(change), cloudrun.ShapeOf(change.Type, nil), cloudrun.FromCty(decoded.Value, decoded.Type()), before(change.Change)}
+	readiness := live.shape.Readiness(live.state)
+	if live.shape.Mapping && readiness.IsReady() {
+		return nil, nil
+	}
 	m := &Member{
 		Address: change.Address, Type: change.Type, Name: c.textAt(live, value.To("name")), Location: c.textAt(live, value.To("location")),
 		Images: []Image{}, Traffic: []Share{}, deleted: change.Action() == deletedOutside,
@@ -50,13 +54,12 @@ func (c censor) member(change tfcli.ResourceChange, rows []normalize.Drift) (*Me
 	m.ImagesServe = live.shape.Traffic == nil || slices.ContainsFunc(live.shape.Serving(live.state), func(t cloudrun.Target) bool {
 		return t.Revision == latest && t.Percent > 0
 	})
-	readiness := live.shape.Readiness(live.state)
 	switch m.Ready = readiness.IsReady(); {
 	case m.Ready:
 	case readiness.Reason != "":
 		m.Reason = c.reason(live, rows, readiness.Reason)
 	case readiness.Pending:
-		m.Reason = "Its latest revision has not started yet."
+		m.Reason = "Cloud Run is still working on its latest write."
 	default:
 		m.Reason = "Cloud Run gives no reason."
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // unready is a service whose second revision has failed. Its reason is left to fill in.
-const unready = `{"id": "i", "name": "api", "location": "here", "last_modifier": "ci@demo.example",
+const unready = `{"id": "i", "name": "api", "location": "here-team", "last_modifier": "ci@demo.example",
 	"latest_created_revision": "services/api/revisions/api-blue", "latest_ready_revision": "services/api/revisions/api-green",
 	"terminal_condition": [{"state": "CONDITION_FAILED", "message": %q}],
 	"traffic": [{"percent": 100, "tag": "beta"}], "traffic_statuses": [{"percent": 100, "tag": "beta"}],
@@ -26,18 +26,19 @@ func TestTheFleetShowsNothingSensitive(t *testing.T) {
 		hidden, shown   []string
 	}{
 		"nothing":           {shown: []string{reason, "api-green", `"percent":100`, "beta", "ci@demo.example", "team/app:1"}},
-		"an image":          {marks: inContainer(`"image": true`), hidden: []string{"team"}, shown: []string{"api-green", "failed on PORT with pin=x7"}},
+		"an image":          {marks: inContainer(`"image": true`), hidden: []string{"team/"}, shown: []string{"api-green", "failed on PORT with pin=x7"}},
 		"a set":             {marks: inContainer(`"env": true`), hidden: []string{"x7"}, shown: []string{"failed on PORT with", "team/app:1"}},
 		"a revision's name": {marks: `"template": [{"revision": true}]`, hidden: []string{"blue", "green"}, shown: []string{`"percent":100`}},
 		"a tag":             {marks: `"traffic": [{"tag": true}]`, hidden: []string{"beta"}, shown: []string{"api-green"}},
 		"all traffic":       {marks: `"traffic": true`, hidden: []string{"beta", "green", "100"}, shown: []string{"team/app:1"}},
 		"the name":          {marks: `"name": true`, hidden: []string{"api"}, shown: []string{"here"}},
 		"a variable's copy": {variable: "demo.example", hidden: []string{"ci@"}, shown: []string{reason}},
+		"a part of a name":  {variable: "team", shown: []string{reason, "team/app:1"}},
 		"a quoted variable": {variable: "sha256:00", hidden: []string{"sha256"}, shown: []string{"failed on PORT"}},
 	} {
 		var p tfcli.Plan
 		rt.Must(t, json.Unmarshal(fmt.Appendf(nil, `{
-			"resource_changes": [{"mode": "managed", "type": "google_cloud_run_v2_service", "change": {"before": %s, "before_sensitive": {%s}}}],
+			"resource_changes": [{"mode": "managed", "type": "google_cloud_run_v2_service", "change": {"before": %[1]s, "after": %[1]s, "before_sensitive": {%s}}}],
 			"variables": {"secret": {"value": %q}}, "configuration": {"root_module": {"variables": {"secret": {"sensitive": true}}}}}`,
 			fmt.Sprintf(unready, reason), c.marks, c.variable), &p))
 		written := func() source { return source{words: map[string]bool{"PORT": true, "PIN": true}} }
@@ -51,5 +52,16 @@ func TestTheFleetShowsNothingSensitive(t *testing.T) {
 				t.Errorf("%s: %q is shown: %s", name, secret, encoded)
 			}
 		}
+	}
+}
+
+func TestAMappingCountsWhileItIsNotReady(t *testing.T) {
+	for status, want := range map[string]string{"True": "What is live is", "False": "example.com (mapping): not ready"} {
+		var p tfcli.Plan
+		rt.Must(t, json.Unmarshal(fmt.Appendf(nil, `{"resource_changes": [{"mode": "managed", "type": "google_cloud_run_domain_mapping",
+			"change": {"before": {"name": "example.com", "status": [{"conditions": [{"type": "Ready", "status": %q, "message": "No DNS."}]}]}}}]}`, status), &p))
+		report, err := newReport(tfcli.Log{}, p, nil, newCensor(p, nil), false)
+		rt.Must(t, err)
+		rt.Contains(t, verdict([]outcome{{Path: ".", Report: report}}), want)
 	}
 }

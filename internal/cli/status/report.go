@@ -17,6 +17,8 @@ type Report struct {
 
 	// unapplied is set if the plan has more to do to a Cloud Run resource than Resources says.
 	unapplied bool
+	// short is how much the table above the fields has abbreviated.
+	short brevity
 }
 
 // A Member is a service, job or pool as Cloud Run has it. A text that is sensitive reads as hiddenText.

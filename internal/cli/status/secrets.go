@@ -19,7 +19,8 @@ const shortestSought = 4
 type secrets struct {
 	// texts are sensitive in themselves.
 	texts map[string]bool
-	// members lie in a collection that is marked as a whole, often for one of them.
+	// members may be sensitive, and are sought only as whole values. Most lie in a collection
+	// that is marked as a whole, often for one of them.
 	members map[string]bool
 	// keys are those of the maps in sensitive variables.
 	keys map[string]bool
@@ -49,7 +50,30 @@ func secretsOf(p tfcli.Plan) secrets {
 		s.add(before(resource.Change), after(resource.Change))
 	}
 	s.addModule(p.PriorState.Values.RootModule)
+	// A text such as "prod" or a region may be sensitive in one place by chance. Where Terraform
+	// shows it as part of a name, finding it in an image or a revision tells nothing.
+	shown := shownNames(p)
+	for text := range s.texts {
+		if len(text) < shortestSought || strings.Contains(shown, text) {
+			delete(s.texts, text)
+			s.members[text] = true
+		}
+	}
 	return s
+}
+
+// shownNames returns the names and locations of Cloud Run resources that are not marked, one on a line.
+func shownNames(p tfcli.Plan) string {
+	var names []string
+	for _, resource := range p.Changes {
+		for _, attribute := range []value.Path{value.To("name"), value.To("location")} {
+			planned := after(resource.Change).at(attribute)
+			if isCloudRun(resource.Type) && !planned.isSensitive() && !before(resource.Change).at(attribute).isSensitive() {
+				names = append(names, planned.value.Str)
+			}
+		}
+	}
+	return strings.Join(names, "\n")
 }
 
 func (s secrets) addModule(module tfcli.StateModule) {
@@ -128,7 +152,7 @@ func (s secrets) inName(name string) bool { return s.keys[name] || s.inText(name
 
 func (s secrets) inText(text string) bool {
 	for secret := range s.texts {
-		if text == secret || len(secret) >= shortestSought && strings.Contains(text, secret) {
+		if strings.Contains(text, secret) {
 			return true
 		}
 	}

@@ -21,7 +21,8 @@ func printText(cmd *cobra.Command, outcomes []outcome) error {
 		reports = append(reports, o.Report)
 	}
 	layout := layoutFor(reports)
-	for _, o := range outcomes {
+	for i, o := range outcomes {
+		outcomes[i].Report.short = layout.short
 		if len(o.Report.Fleet) == 0 {
 			continue
 		}
@@ -40,8 +41,10 @@ func printText(cmd *cobra.Command, outcomes []outcome) error {
 
 // Print writes the fields and the warnings.
 func (r Report) Print(stdout, stderr io.Writer) {
+	registry := commonRegistry(r.Fleet)
+	shorten := func(image string) string { return max(r.short, shortHashes).image(image, registry) }
 	for _, resource := range r.Resources {
-		_, _ = io.WriteString(stdout, resource.String())
+		_, _ = io.WriteString(stdout, resource.text(shorten))
 	}
 	job.PrintWarnings(stderr, r.Warnings)
 }

@@ -16,8 +16,8 @@ import (
 // screenWidth is the number of columns that the text keeps to, unless one word is longer.
 const screenWidth = 120
 
-// String returns the resource's address, and below that its fields.
-func (r Resource) String() string {
+// text returns the resource's address, and below that its fields. Shorten abbreviates an image.
+func (r Resource) text(shorten func(image string) string) string {
 	nameWidth, listWidth := 0, len("no list")
 	for _, f := range r.Fields {
 		nameWidth = max(nameWidth, width(printable(f.Field)))
@@ -31,7 +31,7 @@ func (r Resource) String() string {
 		if f.Kept {
 			start += fmt.Sprintf("%-*s   ", listWidth, cmp.Or(f.List, "no list"))
 		}
-		text += hanging(start, r.describe(f, screenWidth-width(start)))
+		text += hanging(start, r.describe(f, screenWidth-width(start), shorten))
 	}
 	if r.Deleted {
 		text += "  It was deleted outside Terraform.\n"
@@ -48,15 +48,22 @@ func (r Resource) String() string {
 	return text
 }
 
-// describe returns a field's values and fate. If they need more room than there is, a
-// configured image loses the repository that it has in common with the live one.
-func (r Resource) describe(f Field, room int) string {
-	text := r.fateAndValues(f)
-	if width(text) <= room || !f.isImage || f.Live == nil || f.Configured == nil {
+// describe returns a field's values and fate. Images that need more room than there is are
+// abbreviated, and the configured one loses the repository that it shares with the live one.
+func (r Resource) describe(f Field, room int, shorten func(image string) string) string {
+	if text := r.fateAndValues(f); width(text) <= room || !f.isImage {
 		return text
 	}
-	if repository := repositoryOf(*f.Configured); repository == repositoryOf(*f.Live) && repository != *f.Configured {
-		f.Configured = new("..." + strings.TrimPrefix(*f.Configured, repository))
+	if f.Live != nil && f.Configured != nil {
+		if repository := repositoryOf(*f.Configured); repository == repositoryOf(*f.Live) && repository != *f.Configured {
+			f.Configured = new("..." + strings.TrimPrefix(*f.Configured, repository))
+		}
+	}
+	if f.Live != nil {
+		f.Live = new(shorten(*f.Live))
+	}
+	if f.Configured != nil {
+		f.Configured = new(shorten(*f.Configured))
 	}
 	return r.fateAndValues(f)
 }

@@ -20,7 +20,7 @@ func fleetEntries(r Report, short brevity) []entry {
 		entries = append(entries, entry{
 			flagged: len(problems) > 0,
 			cells:   row{{labels[m.Address]}, {cells.ready()}, images, traffic, {cells.written()}, {cells.writer()}},
-			notes:   notesOn(m, problems),
+			notes:   cells.notes(problems, r.unkeptFields(m.Address)),
 		})
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.cells[0][0], b.cells[0][0]) })
@@ -58,7 +58,9 @@ func labelsOf(fleet []Member) map[string]string {
 }
 
 // kinds has the word for each type of member that is no service.
-var kinds = map[string]string{"google_cloud_run_v2_job": "job", "google_cloud_run_v2_worker_pool": "pool"}
+var kinds = map[string]string{
+	"google_cloud_run_v2_job": "job", "google_cloud_run_v2_worker_pool": "pool", "google_cloud_run_domain_mapping": "mapping",
+}
 
 // commonRegistry returns the folder that has the most images, if it has several.
 func commonRegistry(fleet []Member) string {
@@ -138,8 +140,21 @@ func (m memberCells) written() string {
 
 func (m memberCells) writer() string { return m.short.account(printable(cmp.Or(m.LastModifier, "-"))) }
 
-// notesOn returns the sentences that go below a member's line. They abbreviate nothing.
-func notesOn(m Member, problems []Problem) []string {
+// unkeptFields returns the names of a resource's fields that an apply would revert.
+func (r Report) unkeptFields(address string) []string {
+	var names []string
+	if i := slices.IndexFunc(r.Resources, func(resource Resource) bool { return resource.Address == address }); i >= 0 {
+		for _, f := range r.Resources[i].Fields {
+			if !f.Kept {
+				names = append(names, printable(f.Field))
+			}
+		}
+	}
+	return names
+}
+
+// notes returns the sentences that go below a member's line. An untrusted image is never abbreviated.
+func (m memberCells) notes(problems []Problem, unkept []string) []string {
 	if m.deleted {
 		return []string{m.Reason}
 	}
@@ -148,7 +163,7 @@ func notesOn(m Member, problems []Problem) []string {
 		notes = append(notes, "Not ready: "+printable(m.Reason))
 	}
 	for _, image := range m.Images {
-		if images = append(images, printable(image.Image)); image.Untrusted {
+		if images = append(images, m.short.image(printable(image.Image), m.registry)); image.Untrusted {
 			notes = append(notes, "Untrusted image: "+printable(image.Image))
 		}
 	}
@@ -163,11 +178,11 @@ func notesOn(m Member, problems []Problem) []string {
 	switch {
 	case slices.Contains(problems, Tainted):
 		notes = append(notes, "Tainted: the next apply replaces it.")
-	case slices.Contains(problems, Untrusted): // which is why a plan stops, or reverts it
-	case slices.Contains(problems, Stops):
-		notes = append(notes, "A plan stops here: see its fields below.")
-	case slices.Contains(problems, Drifted):
-		notes = append(notes, "It has drift that nothing keeps: see its fields below.")
+	case len(unkept) > 0:
+		notes = append(notes, "Drift that nothing keeps: "+strings.Join(unkept, ", "))
+	}
+	if slices.Contains(problems, Stops) {
+		notes = append(notes, "A plan stops here.")
 	}
 	return notes
 }

@@ -34,7 +34,7 @@ const (
 // registrySign stands for the folder that has most of a root module's images.
 const registrySign = "~"
 
-var longHash = regexp.MustCompile(`([0-9a-f]{12})[0-9a-f]{20,}`)
+var longHash = regexp.MustCompile(`([0-9a-f]{8})[0-9a-f]{24,}`)
 
 func (b brevity) image(image, registry string) string {
 	if name, inRegistry := strings.CutPrefix(image, registry+"/"); b >= shortRegistry && registry != "" && inRegistry {

@@ -6,6 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spf13/cobra"
+
+	"runshim/internal/cli/job"
 	rt "runshim/internal/repotest"
 )
 
@@ -28,7 +31,17 @@ func TestTheTableKeepsToTheScreen(t *testing.T) {
 	r.Fleet = append(r.Fleet, deployed("other", "docker.io/stranger/miner:1"), deployed("other", "a"), deployed(strings.Repeat("long", 12), "\x1b[2J"))
 	r.Fleet[4].Address, r.Fleet[4].Location = "twin", "us-east1"
 
-	table := layoutFor([]Report{r}).table(r)
+	r.Resources = []Resource{{Address: "address", Fields: []Field{{
+		Field: "image", List: "share", Kept: true, IsLive: true, IsConfigured: true, isImage: true,
+		Live: &r.Fleet[0].Images[0].Image, Configured: new(registry + "/notifications-0:first"),
+	}}}}
+
+	var text strings.Builder
+	cmd := job.Recursive(&cobra.Command{})
+	cmd.SetOut(&text)
+	rt.Must(t, printText(cmd, []outcome{{Path: ".", Report: r}}))
+	table := text.String()
+	rt.Contains(t, table, "share     ~/notifications-0:0123abcd..., configured ...:first\n")
 	rt.Contains(t, table, "~/notifications-1:0123abcd", "~ is "+registry, "100% 00123-abc", "2025-01-01 09:20", "github-deployer@...",
 		"docker.io/stranger/miner:1", "other (us-east1)", `"\x1b[2J"`)
 	for line := range strings.Lines(table) {

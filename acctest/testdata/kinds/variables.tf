@@ -42,6 +42,12 @@ variable "limits" {
   default = null
 }
 
+variable "port" {
+  description = "The app's, on the services. With a sidecar it is 8080 by default."
+  type        = number
+  default     = null
+}
+
 variable "cpu_idle" {
   description = "Of the v2 service, beside limits."
   type        = bool
@@ -167,7 +173,7 @@ locals {
     secrets = var.secrets
     limits  = var.limits
     mounts  = var.mounts == null ? var.volumes : var.mounts
-    port    = try(var.sidecar.port == null, false) ? 8080 : null
+    port    = try(var.sidecar.port == null, false) ? coalesce(var.port, 8080) : var.port
   }
   sidecars = [for sidecar in var.sidecar == null ? [] : [var.sidecar] : {
     name    = sidecar.name

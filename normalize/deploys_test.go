@@ -26,8 +26,11 @@ type incident struct {
 
 // parts returns what a deploy consists of on this type.
 func (in *incident) parts() []string {
-	if in.shape.Traffic == nil {
+	switch {
+	case in.shape.Traffic == nil:
 		return []string{"image"}
+	case in.hasSandboxes():
+		return []string{"image.app", "image.two", "traffic"}
 	}
 	return []string{"image", "traffic"}
 }
@@ -36,11 +39,19 @@ func (in *incident) pathOf(part string) value.Path {
 	if part == "traffic" {
 		return in.shape.Traffic.To("0." + in.shape.TargetRevision)
 	}
+	if part == "image.two" {
+		return in.shape.Sandboxes().Entry("two").To("image")
+	}
 	return in.shape.Containers().To("0.image")
 }
 
 func (in *incident) resource(values slots) *value.Value {
 	resource := in.resourceOf(values)
+	if in.hasSandboxes() {
+		sandboxes := parse(fmt.Sprintf(`templates = [{ name = "one", image = "v0" }, { name = "two", image = %q }]`, values["image.two"]))
+		at := in.shape.Spec.To("sandboxes")
+		resource = in.resourceOf(slots{"name": "app", "image": values["image.app"], "env.A": values["env.A"]}).With(at, in.part(at, sandboxes))
+	}
 	if at := in.shape.Traffic; at != nil {
 		targets := parse(fmt.Sprintf("percent = 100, %s = %q", in.shape.TargetRevision, values["traffic"]))
 		resource = resource.With(at, in.part(at, targets))
@@ -59,6 +70,10 @@ func (in *incident) mayDeploy(percent int) {
 			object := in.object.With(in.pathOf(part), value.String(in.newValue()))
 			if chance(in.t, 30) {
 				object = object.With(value.To("client"), value.String("gcloud"))
+			}
+			if at := in.shape.Sandboxes(); in.hasSandboxes() && chance(in.t, 50) {
+				sandboxes := object.At(at).Parts()
+				object = object.With(at, object.At(at).WithParts([]*value.Value{sandboxes[1], sandboxes[0]}))
 			}
 			in.store(object)
 			in.deployed[part] = true
@@ -190,7 +205,7 @@ func TestNoApplyUndoesADeploy(t *testing.T) {
 		}
 		in := &incident{
 			world: &world{t: t, schema: schema, Resource: schema.resourceWith("")}, t: t,
-			config: slots{"image": "v0", "traffic": "v0"}, lists: slots{}, deployed: map[string]bool{},
+			config: slots{"image": "v0", "image.app": "v0", "image.two": "v0", "traffic": "v0"}, lists: slots{}, deployed: map[string]bool{},
 		}
 		in.made = maps.Clone(in.config)
 		if in.apply(in.resource(in.config)); chance(t, 50) {

@@ -25,15 +25,17 @@ import (
 )
 
 const (
-	v1Oldest = "service@3.0.0"
-	v1Old    = "service@4.84.0"
-	v1       = "service@7.33.0"
-	v2Old    = "v2_service@4.84.0"
-	v2List   = "v2_service@5.42.0"
-	v2       = "v2_service@7.33.0"
-	job      = "v2_job@7.33.0"
-	pool     = "v2_worker_pool@7.33.0"
-	mapping  = "domain_mapping@7.33.0"
+	v1Oldest  = "service@3.0.0"
+	v1Old     = "service@4.84.0"
+	v1        = "service@7.33.0"
+	v2Old     = "v2_service@4.84.0"
+	v2List    = "v2_service@5.42.0"
+	v2        = "v2_service@7.33.0"
+	job       = "v2_job@7.33.0"
+	pool      = "v2_worker_pool@7.33.0"
+	v2Newest  = "v2_service@8.0.0"
+	jobNewest = "v2_job@8.0.0"
+	mapping   = "domain_mapping@7.33.0"
 
 	// A frame goes around a value in place of its %.
 	inTemplate    = "template = { % }"
@@ -78,7 +80,7 @@ var schemas = sync.OnceValue(func() []schema {
 			all = append(all, schema{resource, version, types[resource], value.SetsAsLists(types[resource]), cloudrun.ShapeOf(resource, outputs)})
 		}
 	}
-	return all
+	return append(all, newestSchemas(all)...)
 })
 
 // schemaOf finds "v2_service@7.33.0".

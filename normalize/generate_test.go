@@ -18,6 +18,7 @@ import (
 // so that hits and near misses are both common.
 var words = map[string][]string{
 	"containers.name":      {"", "", "app", "app-1", "proxy"},
+	"templates.name":       {"one", "two", "three"},
 	"env.name":             {"A", "B", "C", "D1", "D2"},
 	"volumes.name":         {"cloudsql", "web", "logs", "tmp"},
 	"volume_mounts.name":   {"cloudsql", "web", "logs"},
@@ -52,10 +53,10 @@ var keys = map[string]map[string][]string{
 
 var (
 	// repeatable are the blocks of which there may be several.
-	repeatable = []string{"containers", "env", "volumes", "volume_mounts", "traffic", "instance_splits"}
+	repeatable = []string{"containers", "templates", "env", "volumes", "volume_mounts", "traffic", "instance_splits"}
 	// required blocks are always there, favoured ones mostly, and the others mostly not.
 	required = []string{"template", "spec"}
-	favoured = append([]string{"metadata", "resources", "scaling"}, repeatable...)
+	favoured = append([]string{"metadata", "resources", "scaling", "sandboxes"}, repeatable...)
 )
 
 // isFixed reports whether an attribute is one that is never drawn.

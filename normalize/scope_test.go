@@ -12,8 +12,8 @@ import (
 	"runshim/normalize/value"
 )
 
-// settings are what a value means: no empty values, and variables, volumes and
-// mounts by name.
+// settings are what a value means: no empty values, and sandboxes, variables,
+// volumes and mounts by name.
 type settings map[string]string
 
 func settingsOf(v *value.Value) settings {
@@ -33,7 +33,7 @@ func settingsOf(v *value.Value) settings {
 		default:
 			for i, entry := range v.Parts() {
 				key := fmt.Sprint(i)
-				if name == "env" || name == "volumes" || name == "volume_mounts" {
+				if name == "env" || name == "templates" || name == "volumes" || name == "volume_mounts" {
 					key = entry.Name()
 				}
 				walk(at+"."+key, "", entry)
@@ -116,7 +116,7 @@ var scopes = []scope{
 
 // listed holds the paths that docs/lists.md gives to each field of the samples.
 var listed = map[string]string{
-	"image":                    `.*containers\.\d\.(image|base_image_uri|source_code\..*)`,
+	"image":                    `.*(containers\.\d|templates\.\w+)\.(image|base_image_uri|source_code\..*)`,
 	"image.proxy":              `.*containers\.\d\.(image|base_image_uri|source_code\..*)`,
 	"env.D*":                   `.*\.env\.D\d\..*`,
 	"traffic":                  `\.(traffic|instance_splits)\..*`,

@@ -1,7 +1,7 @@
 package cloudrun
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
 
 	"runshim/normalize/merge"
@@ -30,17 +30,28 @@ type Change struct {
 }
 
 // Containers returns the path of each container in Next.
-func (c Change) Containers() []value.Path {
+func (c Change) Containers() []value.Path { return c.entries(c.Shape.Containers()) }
+
+func (c Change) entries(list value.Path) []value.Path {
 	var paths []value.Path
-	for _, entry := range c.Shape.ContainersOf(c.Next).Parts() {
-		paths = append(paths, c.Shape.Containers().Entry(entry.Key()))
+	for _, entry := range c.Next.At(list).Parts() {
+		paths = append(paths, list.Entry(entry.Key()))
 	}
 	return paths
 }
 
 // InContainers returns the path of a field in each container of Next.
-func (c Change) InContainers(dotted string) []value.Path {
-	paths := c.Containers()
+func (c Change) InContainers(dotted string) []value.Path { return inEach(c.Containers(), dotted) }
+
+// InContainersAndSandboxes returns the path of a field in each container and each sandbox of Next.
+func (c Change) InContainersAndSandboxes(dotted string) []value.Path {
+	return inEach(append(c.Containers(), c.entries(c.Shape.Sandboxes())...), dotted)
+}
+
+// Mounts returns the path of each list of mounts in Next.
+func (c Change) Mounts() []value.Path { return c.InContainersAndSandboxes("volume_mounts") }
+
+func inEach(paths []value.Path, dotted string) []value.Path {
 	for i, at := range paths {
 		paths[i] = at.To(dotted)
 	}
@@ -49,7 +60,7 @@ func (c Change) InContainers(dotted string) []value.Path {
 
 // VolumesAndMounts returns the paths of the list of volumes and of each list of mounts.
 func (c Change) VolumesAndMounts() []value.Path {
-	return append([]value.Path{c.Shape.Volumes()}, c.InContainers("volume_mounts")...)
+	return append([]value.Path{c.Shape.Volumes()}, c.Mounts()...)
 }
 
 // TwinIsOpen reports whether a value that is known only at apply leaves open which
@@ -67,10 +78,16 @@ func (c Change) Facing(at value.Path) *value.Value {
 	return nil
 }
 
-// DescribeContainer names a container for people.
+// DescribeContainer names a container or a sandbox for people.
 func DescribeContainer(resource *value.Value, at value.Path) string {
-	if name := resource.At(at).Name(); name != "" {
-		return fmt.Sprintf("the container %q", name)
+	kind := "the container "
+	if isSandbox(at) {
+		kind = "the sandbox "
 	}
-	return "the container " + strings.TrimSuffix(resource.Describe(at.To("image")), ".image")
+	if name := resource.At(at).Name(); name != "" {
+		return kind + strconv.Quote(name)
+	}
+	return kind + strings.TrimSuffix(resource.Describe(at.To("image")), ".image")
 }
+
+func isSandbox(entry value.Path) bool { return entry.Attribute() == "templates" }

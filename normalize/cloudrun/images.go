@@ -37,7 +37,7 @@ func (c Change) ImagesThatNeed(at value.Path) []value.Path {
 
 // ImagesIn returns the path of each image in a resource.
 func (s *Shape) ImagesIn(resource *value.Value) []value.Path {
-	return Change{Shape: s, Next: resource}.InContainers("image")
+	return Change{Shape: s, Next: resource}.InContainersAndSandboxes("image")
 }
 
 // Images returns the path of each image in Next.

@@ -69,6 +69,7 @@ func (c Change) PairedWithState(object *value.Value) *value.Value {
 // PairedRecord returns a record with the keys that its containers have now. It knows
 // them by name alone, so one that has been renamed is found through State.
 func (c Change) PairedRecord(r *record.Record) *record.Record {
+	r = r.KeyedByName(c.Shape.Sandboxes(), c.Config, c.State)
 	old, now := make([]container, len(r.Containers)), c.Shape.containersIn(c.State)
 	for i, key := range r.Containers {
 		old[i] = container{key: key, name: value.NameInKey(key)}
@@ -88,7 +89,7 @@ func (c Change) PairedRecord(r *record.Record) *record.Record {
 
 // withMountKeysOf gives a mount whose path differs the key of the model's mount of the same volume.
 func (c Change) withMountKeysOf(model, resource *value.Value) *value.Value {
-	for _, at := range c.InContainers("volume_mounts") {
+	for _, at := range c.Mounts() {
 		list, twins := resource.At(at), model.At(at)
 		if list.Len() == 0 || twins.HasUnknownKey() {
 			continue

@@ -37,12 +37,15 @@ func (s *Shape) Places(field merge.Field) []merge.Place {
 			}
 		}
 	}
-	anyContainer := s.Containers().Entry("*")
+	inEntries := func(name, attr string) (container, sandbox value.Path) {
+		return s.Containers().Entry(name).To(attr), s.Sandboxes().Entry(name).To(attr)
+	}
 	switch word, name, _ := strings.Cut(string(field), "."); {
 	case field == All:
 		add(false, value.Path{})
 	case field == Image:
-		add(true, anyContainer.To("image"))
+		container, sandbox := inEntries("*", "image")
+		add(true, container, sandbox)
 	case field == Traffic:
 		add(false, s.Traffic)
 	case field == Scaling && s.Knative:
@@ -52,12 +55,15 @@ func (s *Shape) Places(field merge.Field) []merge.Place {
 	case field == BuildConfig:
 		add(true, append(s.KeyPaths(Annotations, buildAnnotations...), value.To("build_config.0"))...)
 	case word == "image":
-		add(true, s.Containers().Entry(name).To("image"))
+		container, sandbox := inEntries(name, "image")
+		add(true, container, sandbox)
 	case word == "env":
-		add(true, anyContainer.To("env").Entry(name))
+		container, sandbox := inEntries("*", "env")
+		add(true, container.Entry(name), sandbox.Entry(name))
 	case word == "volume":
 		// A mount's key is its volume's name and its path.
-		add(true, s.Volumes().Entry(name), anyContainer.To("volume_mounts").Entry(name+":*"))
+		container, sandbox := inEntries("*", "volume_mounts")
+		add(true, s.Volumes().Entry(name), container.Entry(name+":*"), sandbox.Entry(name+":*"))
 	case word == "label" || word == "annotation":
 		add(true, s.KeyPaths(word+"s", name)...)
 	}
@@ -123,13 +129,14 @@ func (c Change) FieldAt(at value.Path, named bool) merge.Field {
 	return merge.Field(words.String())
 }
 
-// containerWord returns what tells a container from the others in a field, if there are others.
+// containerWord returns what tells a container or a sandbox from the others in a field, if there are others.
 func (c Change) containerWord(at value.Path) (fieldpath.Word, bool) {
-	list := c.Shape.ContainersOf(c.Next)
-	if list.Get(at.Last().Name) == nil {
-		list = c.Shape.ContainersOf(c.State)
+	resource := c.Next
+	if resource.At(at) == nil {
+		resource = c.State
 	}
-	if list.Len() < 2 {
+	list := resource.At(at.Parent())
+	if list.Len() < 2 && resource.At(c.Shape.Sandboxes()).Len() == 0 {
 		return fieldpath.Word{}, false
 	}
 	return fieldpath.Word{Text: cmp.Or(value.NameInKey(at.Last().Name), strconv.Itoa(list.Position(at.Last().Name))), Bracketed: true}, true

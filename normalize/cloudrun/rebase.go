@@ -71,7 +71,7 @@ func (r *Request) dropNeedsOfReplacedImages() []Edit {
 // planned mount brings back a volume that others deleted.
 func (r *Request) keepMountsWithVolumes() []Edit {
 	var edits []Edit
-	for _, list := range r.InContainers("volume_mounts") {
+	for _, list := range r.Mounts() {
 		for _, mount := range r.Next.At(list).Parts() {
 			switch at, volume := list.Entry(mount.Key()), r.Shape.Volumes().Entry(mount.Name()); {
 			case r.Next.At(volume).Exists():

@@ -110,6 +110,8 @@ var shapes = map[string]Shape{
 // Layout says which blocks have keys, and what belongs together, on every type.
 var Layout = value.Layout{
 	"containers":           {Key: []string{"name"}, Role: value.Host},
+	"sandboxes":            {Role: value.Group},
+	"templates":            {Key: []string{"name"}, Role: value.Host},
 	"env":                  {Key: []string{"name"}, Role: value.Whole},
 	"volumes":              {Key: []string{"name"}, Role: value.Choice},
 	"volume_mounts":        {Key: []string{"name", "mount_path"}},
@@ -145,6 +147,10 @@ func ShapeOf(resourceType string, outputs []string) *Shape {
 
 // Containers returns the path of the list of containers.
 func (s *Shape) Containers() value.Path { return s.Spec.To("containers") }
+
+// Sandboxes returns the path of the list of sandbox templates. A sandbox has a name,
+// an image, variables and mounts, as a container has, but always goes by its name.
+func (s *Shape) Sandboxes() value.Path { return s.Spec.To("sandboxes.0.templates") }
 
 // Volumes returns the path of the list of volumes.
 func (s *Shape) Volumes() value.Path { return s.Spec.To("volumes") }

@@ -106,7 +106,7 @@ func keepOwnKeys(c cloudrun.Change, mode merge.Mode) []cloudrun.Edit {
 func keepMountsWithVolumes(c cloudrun.Change, mode merge.Mode) []cloudrun.Edit {
 	volumes := c.Next.At(c.Shape.Volumes())
 	var edits []cloudrun.Edit
-	for _, list := range c.InContainers("volume_mounts") {
+	for _, list := range c.Mounts() {
 		for _, mount := range c.Next.At(list).Parts() {
 			at, volume := list.Entry(mount.Key()), c.Shape.Volumes().Entry(mount.Name())
 			switch planned := c.Upstream.At(at) != nil; {

@@ -13,14 +13,15 @@ func (l Selection) KeepOrder(d *cloudrun.Draft) {
 	if len(l.Selected) == 0 || l.listsOrder(merge.Enforce) {
 		return
 	}
-	for _, at := range slices.Concat([]value.Path{d.Shape.Containers()}, orderedLists(d.Change)) {
+	for _, at := range slices.Concat([]value.Path{d.Shape.Containers(), d.Shape.Sandboxes()}, orderedLists(d.Change)) {
 		if mode := d.Decisions.Claim(at).Mode; mode.HandsOver() {
 			d.Edit(mode.String(), keepTheirOrder(d.Change, at, mode)...)
 		}
 	}
 	// The field order moves entries away from their sensitive marks, which is why it is opt-in.
 	if mode := l.orderKeptBy(); mode != merge.Unlisted {
-		d.Edit(mode.String(), inStateOrder(d.Change)...)
+		d.Edit(mode.String(), inStateOrder(d.Change, d.Shape.Sandboxes())...)
+		d.Edit(mode.String(), inStateOrder(d.Change, orderedLists(d.Change)...)...)
 	}
 }
 
@@ -71,14 +72,14 @@ func (l Selection) orderKeptBy() merge.Mode {
 	return merge.Unlisted
 }
 
-// orderedLists returns the paths of the volumes, and of each container's mounts and variables.
+// orderedLists returns the paths of the volumes, and of the mounts and variables of each container and sandbox.
 func orderedLists(c cloudrun.Change) []value.Path {
-	return append(c.VolumesAndMounts(), c.InContainers("env")...)
+	return append(c.VolumesAndMounts(), c.InContainersAndSandboxes("env")...)
 }
 
-func inStateOrder(c cloudrun.Change) []cloudrun.Edit {
+func inStateOrder(c cloudrun.Change, lists ...value.Path) []cloudrun.Edit {
 	var edits []cloudrun.Edit
-	for _, at := range orderedLists(c) {
+	for _, at := range lists {
 		state, next := c.Facing(at), c.Next.At(at)
 		switch {
 		case !next.Type().IsListType() || next.Len() < 2 || state.Len() == 0:

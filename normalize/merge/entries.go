@@ -9,6 +9,14 @@ import (
 // entries merges a keyed list: first which entries it has, and then what is in each.
 func (m merger) entries(at value.Path) []Pick {
 	ours, theirs := m.ours.Resource.At(at), m.theirs.Resource.At(at)
+	if ours == nil {
+		// We lack the block around the list, which their entries bring with them.
+		var picks []Pick
+		for _, entry := range theirs.Parts() {
+			picks = append(picks, m.whole(at.Entry(entry.Key()))...)
+		}
+		return picks
+	}
 	if !ours.Exists() {
 		return nil
 	}

@@ -9,6 +9,7 @@ func All() Set {
 	return Set{
 		unknownKeys,
 		containerMoves,
+		sandboxOrder,
 		secretVolumeName,
 		cloudSQLMount,
 		volumeOrder,

@@ -54,7 +54,7 @@ func readSecretVolumes(c Change) []Edit {
 // earlierMount returns the path of a volume's one mount, and the state's mount
 // that it has replaced. That is nil if there is none, or there are several mounts.
 func earlierMount(c Change, volume string) (at value.Path, earlier *value.Value) {
-	for _, list := range c.InContainers("volume_mounts") {
+	for _, list := range c.Mounts() {
 		for _, mount := range c.Next.At(list).Parts() {
 			if mount.Name() != volume {
 				continue

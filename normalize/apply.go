@@ -161,6 +161,7 @@ func (a *application) request(live *value.Value) (*cloudrun.Request, error) {
 	}
 	request.Unsend(a.intent.Unsent)
 	a.rules().Apply(request)
+	request.InsistOnWrite()
 	a.prior, a.sent = request.Prior, request.Next
 	return request, nil
 }

@@ -32,7 +32,7 @@ func swapBack(planned, sent, applied *value.Value) *value.Value {
 		}
 		return applied
 	}
-	return unknownAsNull(planned)
+	return unknownAsNull(planned.KnownFrom(applied))
 }
 
 func unknownAsNull(v *value.Value) *value.Value {

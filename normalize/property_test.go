@@ -294,6 +294,9 @@ func (s sample) maySend(at, sent, planned string) bool {
 	case sent != omitted:
 		return false
 	}
+	if config[at] == omitted && (planned == unknown || isDocumentedDefault(at, planned)) {
+		return true
+	}
 	// An entry that only kept others in place, a value that only kept the plan quiet, a learned one, or an inherited name.
 	return s.modeOf(at).HandsOver() && settingsOf(s.read).has(at, omitted) || config[at] == omitted && (settingsOf(s.planned)[at] != planned ||
 		s.judge(s.read).isLearned(at, planned, omitted) || matches(`\.template\.0\.(revision|metadata\.0\.name)`, at))

@@ -165,6 +165,8 @@ func (j judge) allows(at, kept, planned string) bool {
 	switch {
 	case kept == unknown && matches(`\.etag|\.metadata\.0\.resource_version`, at):
 		return true // the update that saves the record
+	case kept == unknown && j.config[at] == omitted && matches(`.*(_probe\..*\.port|\.(sub)?network|concurrency)`, at):
+		return true // derived-values, whose examples say when
 	case j.isExample(at, kept, planned):
 		return true
 	case !j.state.has(at, kept):

@@ -1,6 +1,10 @@
 package cloudrun
 
-import "runshim/normalize/value"
+import (
+	"slices"
+
+	"runshim/normalize/value"
+)
 
 // A Request is an update on its way to upstream. Its State is the live object, its
 // Upstream the plan, and its Next what is sent.
@@ -32,6 +36,18 @@ func (r *Request) Unsend(paths []UnsentPath) {
 		if e.Send = unsent.Send; value.Same(r.base.At(e.At), r.State.At(e.At)) {
 			r.Edit(unsent.Rule, e)
 		}
+	}
+}
+
+// InsistOnWrite is for a plan whose every change is a removal that has been taken out of
+// Prior too. Upstream writes nothing if it sees no difference, so Prior also loses an
+// image, which upstream then takes from what is sent.
+func (r *Request) InsistOnWrite() {
+	differ := func(a, b *value.Value) bool {
+		return slices.ContainsFunc(r.Shape.ChangedSettings(a, b), func(at value.Path) bool { return !IsLocal(at) })
+	}
+	if r.Prior != r.State && !differ(r.Prior, r.Next) && differ(r.base, r.Upstream) {
+		r.Prior = r.Prior.With(r.Shape.Containers().To("0.image"), nil)
 	}
 }
 

@@ -1,6 +1,8 @@
 package record
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"runshim/normalize/value"
@@ -102,6 +104,16 @@ func (w View) AddedIn(at value.Path) bool {
 		}
 	}
 	return false
+}
+
+// SetByOthers reports whether the record shows that a value which the configuration
+// omits comes from someone else, and not from the server.
+func (w View) SetByOthers(at value.Path, v *value.Value) bool {
+	if w.WasSent(at, v) {
+		return w.record.LeftOutDefaults && !w.Declared(at)
+	}
+	hasLearned := slices.ContainsFunc(slices.Collect(maps.Values(w.entries())), func(e Entry) bool { return e.Added })
+	return w.AddedOther(at, v) || hasLearned && !w.AddedIn(at)
 }
 
 // Refused reports whether the last write sent this very value and it did not

@@ -24,6 +24,9 @@ type Record struct {
 	Containers []string         `json:"containers,omitempty"`
 	Paths      map[string]Entry `json:"paths,omitempty"`
 	Lists      []NotedList      `json:"lists,omitempty"`
+	// LeftOutDefaults says that the write of Sent left out the server's known defaults. An
+	// earlier release sent them, so there a sent value that nobody declared may be one.
+	LeftOutDefaults bool `json:"left_out_defaults,omitempty"`
 	// Failed says that the last apply failed and there has been no refresh since,
 	// so that state may hold values that never reached the server.
 	Failed bool `json:"failed,omitempty"`

@@ -82,7 +82,7 @@ func (r *Record) Sending(w Write) *Record {
 		}
 	}
 	out := r.with(sent, func(path string, e Entry) Entry { return Entry{Declared: e.Declared, Sent: sent[path]} })
-	out.Generation, out.Updated = 0, ""
+	out.Generation, out.Updated, out.LeftOutDefaults = 0, "", true
 	// The server may not count a write that changes nothing.
 	if writes := w.After.Generation - w.Before.Generation; writes == 0 || writes == 1 {
 		out.Generation, out.Updated = w.After.Generation, digestOfText(w.After.Updated)

@@ -33,7 +33,7 @@ func Covering(resourceType string, words fieldpath.Words) string {
 		return deployLabels.Name
 	case isServerKey && s.Mapping:
 		return mappingLabels.Name
-	case isServerKey && s.Knative:
+	case isServerKey:
 		return serverKeys.Name
 	case s.Revision != nil && isAt(s.Revision):
 		return revisionName.Name

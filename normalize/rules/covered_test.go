@@ -14,7 +14,7 @@ func TestCovering(t *testing.T) {
 		{v2, "template[0].containers[1].name", "container-name"},
 		{v2, `template[0].labels["commit-sha"]`, "deploy-labels"},
 		{v2, `labels["managed-by"]`, ""},
-		{v2, `labels["run.googleapis.com/satisfiesPzs"]`, ""},
+		{v2, `labels["run.googleapis.com/satisfiesPzs"]`, "server-keys"},
 		{v1, `metadata[0].labels["run.googleapis.com/satisfiesPzs"]`, "server-keys"},
 		{v1, `metadata[0].annotations["run.googleapis.com/ingress"]`, ""},
 		{v1, "template[0].spec[0].volumes[0].name", ""},

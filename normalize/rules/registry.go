@@ -4,7 +4,7 @@ package rules
 type Set []Rule
 
 // All returns every rule. mapping-labels judges whole maps, so it follows the rules
-// for single keys of a mapping.
+// for single keys of a mapping, and derived-values follows those that keep the old value.
 func All() Set {
 	return Set{
 		unknownKeys,
@@ -28,6 +28,7 @@ func All() Set {
 		containerName,
 		revisionName,
 		learned,
+		derivedValues,
 		emptyValues,
 
 		allow, share, ignore, enforce, proxy,

@@ -69,6 +69,7 @@ func on(applies func(*cloudrun.Shape) bool, step Step) Step {
 type Check func(Change) *cloudrun.Notice
 
 func isMapping(s *cloudrun.Shape) bool   { return s.Mapping }
+func hasTemplate(s *cloudrun.Shape) bool { return s.TemplateMetadata != nil }
 func isKnative(s *cloudrun.Shape) bool   { return s.Knative }
 func isV1Service(s *cloudrun.Shape) bool { return s.IsV1Service() }
 func isV2(s *cloudrun.Shape) bool        { return !s.Knative }

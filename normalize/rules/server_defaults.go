@@ -12,7 +12,7 @@ var serverDefaults = Rule{
 	Name:    "server-defaults",
 	Summary: "Defaults that the server filled in for omitted fields",
 	Doc: "A field makes no diff while the configuration omits it and its live value is the server's default. An update " +
-		"does not send it, so it stays a default.\n\n" +
+		"does not send it, so it stays a default, with or without a [record](record.md).\n\n" +
 		"| Field | Default |\n|---|---|\n" +
 		"| limits, each key on its own | `cpu` `1000m`; `memory` `512Mi`, with several containers also `256Mi`, on v1 also `256M` |\n" +
 		"| maximum instances (`max_instance_count`, `maxScale`) | 100, on v1 also 1000; on a v1 service itself, 20 |\n" +
@@ -21,9 +21,13 @@ var serverDefaults = Rule{
 		"| service account | the project's default compute account |\n" +
 		"| service | timeout 300 s, concurrency 80 (1 with less than one CPU), port `http1` 8080, the TCP startup probe, ingress all, all traffic to the latest revision |\n" +
 		"| job | 1 task, timeout 600 s, second-generation environment |\n\n" +
+		"Where upstream itself keeps an omitted field, an update still sends a value that may be someone's setting: one that the " +
+		"record shows to be theirs, memory that is not the default for that number of containers, a maximum beside another " +
+		"maximum, and a compute account if the state does not tell the project's number.\n\n" +
 		"Still shows: the removal of any other value, such as `cpu = \"2\"` or `max_instance_count = 7`. A default that is not " +
 		"in this table is for [`learned`](#learned). With a [record](record.md), a value that you delete from the configuration shows too.",
-	Plan: []Step{planFieldDefaults, planDefaultLimits, planDefaultAccount, planScalingMode, planDefaultBlocks},
+	Plan:  []Step{planFieldDefaults, planDefaultLimits, planDefaultAccount, planScalingMode, planDefaultBlocks},
+	Apply: []Step{leaveOutDefaults},
 	Examples: []Example{
 		{In: Container, State: `resources = { limits = { cpu = "1000m", memory = "1Gi" } }`, Config: `resources = { limits = { memory = "1Gi" } }`},
 		{In: Spec, State: `containers = [{ resources = { limits = { memory = "256Mi" } } }, {}]`, Config: `containers = [{ resources = {} }, {}]`},
@@ -43,12 +47,14 @@ type fieldDefault struct {
 // The defaults of services and of jobs. A type has only some of the paths. A job's
 // max_retries is not here: its zero is a setting, and upstream fills in its default.
 var (
-	serviceDefaults = []fieldDefault{
+	fixedServiceDefaults = []fieldDefault{
 		{value.To("ingress"), []string{"INGRESS_TRAFFIC_ALL"}},
-		{value.To("scaling.0.max_instance_count"), []string{"100"}},
-		{value.To("template.0.scaling.0.max_instance_count"), []string{"100"}},
 		{value.To("template.0.timeout"), []string{"300s"}},
 		{value.To("template.0.spec.0.timeout_seconds"), []string{"300"}},
+	}
+	maximumDefaults = []fieldDefault{
+		{value.To("scaling.0.max_instance_count"), []string{"100"}},
+		{value.To("template.0.scaling.0.max_instance_count"), []string{"100"}},
 		{value.To("template.0.metadata.0.annotations").Key("autoscaling.knative.dev/maxScale"), []string{"100", "1000"}},
 		{value.To("metadata.0.annotations").Key("run.googleapis.com/maxScale"), []string{"20"}},
 	}
@@ -79,12 +85,10 @@ func keepDefault(c Change, at value.Path, isDefault func(state *value.Value) boo
 func planFieldDefaults(c Change) []Edit {
 	defaults := jobDefaults
 	if c.Shape.Serves {
-		concurrency := []string{"80"}
-		if slices.ContainsFunc(c.Shape.ContainersOf(c.State).Parts(), hasPartOfACPU) {
-			concurrency = append(concurrency, "1")
+		defaults = slices.Concat(fixedServiceDefaults, maximumDefaults)
+		for _, at := range concurrencyPaths(c.Shape) {
+			defaults = append(defaults, fieldDefault{at, []string{"80", defaultConcurrency(c.Shape, c.State)}})
 		}
-		defaults = append(slices.Clone(serviceDefaults),
-			fieldDefault{c.Shape.Spec.To("max_instance_request_concurrency"), concurrency}, fieldDefault{c.Shape.Spec.To("container_concurrency"), concurrency})
 		for _, at := range c.InContainers("ports.0") {
 			if c.Next.At(at).Exists() {
 				defaults = append(defaults, fieldDefault{at.To("name"), []string{"http1"}}, fieldDefault{at.To("container_port"), []string{"8080"}})
@@ -98,10 +102,11 @@ func planFieldDefaults(c Change) []Edit {
 	return edits
 }
 
-// hasPartOfACPU reports whether a container takes the requests with less than one CPU.
+var cpuLimit = value.To("resources.0.limits").Key("cpu")
+
 func hasPartOfACPU(container *value.Value) bool {
-	cpu := parseQuantity(container.At(value.To("resources.0.limits")).Get("cpu").Text())
-	return cpu != nil && cpu.Cmp(parseQuantity("1")) < 0 && (container.Get("ports") == nil || container.Get("ports").Len() > 0)
+	cpu := parseQuantity(container.At(cpuLimit).Text())
+	return cpu != nil && cpu.Cmp(parseQuantity("1")) < 0
 }
 
 func planDefaultLimits(c Change) []Edit {
@@ -128,14 +133,29 @@ func planDefaultLimits(c Change) []Edit {
 var (
 	computeAccount = regexp.MustCompile(`^(\d+)-compute@developer\.gserviceaccount\.com$`)
 	projectInLink  = regexp.MustCompile(`/namespaces/(\d+)/`)
+	projectInURL   = regexp.MustCompile(`^https://[^.]+-(\d+)\.[a-z0-9-]{2,}\.run\.app$`)
 )
 
+// projectNumber returns "" if the state does not tell it. Only that of a service may.
+func projectNumber(c Change) string {
+	found := projectInLink.FindStringSubmatch(c.State.At(c.Shape.Metadata.To("self_link")).Text())
+	for _, url := range c.State.Get("urls").Parts() {
+		if found == nil {
+			found = projectInURL.FindStringSubmatch(url.Text())
+		}
+	}
+	if found == nil {
+		return ""
+	}
+	return found[1]
+}
+
 func planDefaultAccount(c Change) []Edit {
-	// Another project's compute account is no default. Only v1 tells the project's number.
-	project := projectInLink.FindStringSubmatch(c.State.At(c.Shape.Metadata.To("self_link")).Text())
+	// Another project's compute account is no default.
+	project := projectNumber(c)
 	isDefault := func(state *value.Value) bool {
 		account := computeAccount.FindStringSubmatch(state.Text())
-		return account != nil && (project == nil || project[1] == account[1])
+		return account != nil && (project == "" || project == account[1])
 	}
 	return append(
 		keepDefault(c, c.Shape.Spec.To("service_account"), isDefault),

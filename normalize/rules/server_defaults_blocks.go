@@ -29,13 +29,16 @@ func planDefaultBlocks(c Change) []Edit {
 		keep(containers[0].To("ports"), holds(map[string]string{"name": "http1", "container_port": "8080"}))
 		keep(containers[0].To("startup_probe"), func(probe *value.Value) bool {
 			onOwnPort := value.Same(probe.At(value.To("tcp_socket.0.port")), c.Facing(containers[0].To("ports.0.container_port")))
-			return onOwnPort && holds(map[string]string{
-				"timeout_seconds": "240", "period_seconds": "240", "failure_threshold": "1", "tcp_socket": anything,
-			})(probe)
+			return onOwnPort && isDefaultProbe(probe)
 		})
 	}
 	return edits
 }
+
+// isDefaultProbe tests a startup probe, but not its port.
+var isDefaultProbe = holds(map[string]string{
+	"timeout_seconds": "240", "period_seconds": "240", "failure_threshold": "1", "tcp_socket": anything,
+})
 
 // anything stands for a value that is not empty.
 const anything = "*"

@@ -7,10 +7,12 @@ import (
 
 var unknownKeys = Rule{
 	Name:    "unknown-keys",
-	Summary: "\"Inconsistent final plan\" over a v1 label or annotation that is known only at apply",
+	Summary: "\"Inconsistent final plan\" over a v1 label or annotation, or a function's variable, that is known only at apply",
 	Doc: "Upstream may plan a v1 label or annotation as known, or leave it out, though it is known only at apply. The apply then fails. On " +
 		"a domain mapping it fails after the old mapping is destroyed. The plan shows the value as known after apply, " +
 		"and with it the maps that upstream computes from it.\n\n" +
+		"On a Cloud Run function (`google_cloudfunctions2_function`), upstream 5.38 and later plan `environment_variables` as known " +
+		"though one of its values is not, and then miss the update or fail. The plan shows that whole map as known after apply.\n\n" +
 		"Still shows: every other label and annotation. A domain mapping is replaced, since the value may differ.",
 	Phase:  BeforeLists,
 	Plan:   []Step{on(isKnative, planUnknownKeys)},

@@ -150,7 +150,7 @@ func (s slot) writeThin(dir, binary string) error {
 		return err
 	}
 	target := filepath.Join(dir, s.pin.Package.Provider.FileName())
-	for _, other := range s.repo.Pins {
+	for _, other := range s.in.Repo.Pins {
 		if executable, _ := other.Package.Executable(); holdsOnly(other.Package, binary) && os.Link(executable, target) == nil {
 			return nil
 		}

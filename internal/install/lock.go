@@ -1,7 +1,6 @@
 package install
 
 import (
-	"maps"
 	"slices"
 
 	"runshim/internal/locate"
@@ -32,22 +31,23 @@ func (in Installer) relock(release Release, ifChanged, otherwise Outcome) ([]Res
 	if err := in.Repo.RequirePins(); err != nil {
 		return nil, err
 	}
+	if err := in.tidyLock(); err != nil {
+		return nil, err
+	}
 	former, _ := Pinned(in.Repo) // a damaged pin is replaced
 	results, err := resultsOf(in.Repo.Pins, func(pin locate.Pin) (Outcome, error) {
 		if len(pin.Hashes) == 0 {
 			return NoHashes, nil
 		}
-		entry := in.lockEntry(pin)
-		if err := entry.tidy(); err != nil {
-			return "", err
+		// The hash of the runshim that is installed here stays, so that plans keep
+		// working. Install or Uninstall withdraws it later.
+		var installed lockfile.Hash
+		if pin.Package.IsRunshim() {
+			installed, _ = pin.Package.Hash()
 		}
-		changed, err := entry.edit(func(f lockfile.File) (lockfile.File, error) {
-			f, err := withRelease(f, pin, release)
-			if err != nil {
-				return f, err
-			}
-			return withoutFormer(f, pin, former, release)
-		})
+		wanted := release.hashesOf(pin)
+		stale := slices.DeleteFunc(former.hashesOf(pin), func(hash lockfile.Hash) bool { return hash == installed || slices.Contains(wanted, hash) })
+		changed, err := in.editLock(pin, wanted, stale)
 		if changed {
 			return ifChanged, err
 		}
@@ -57,31 +57,4 @@ func (in Installer) relock(release Release, ifChanged, otherwise Outcome) ([]Res
 		return results, err
 	}
 	return results, in.writePin(release)
-}
-
-func withRelease(f lockfile.File, pin locate.Pin, release Release) (_ lockfile.File, err error) {
-	for _, hash := range slices.Sorted(maps.Values(release.Hashes[pin.Package.Provider])) {
-		if f, err = f.With(pin.Address, hash); err != nil {
-			return f, err
-		}
-	}
-	return f, nil
-}
-
-// withoutFormer returns the file without the former release's hashes. The hash of the
-// runshim that is installed here stays, so that plans keep working; Install or
-// Uninstall withdraws it later.
-func withoutFormer(f lockfile.File, pin locate.Pin, former, release Release) (_ lockfile.File, err error) {
-	var installed lockfile.Hash
-	if pin.Package.IsRunshim() {
-		installed, _ = pin.Package.Hash()
-	}
-	for _, hash := range pin.Hashes {
-		if former.has(hash) && !release.has(hash) && hash != installed {
-			if f, err = f.Without(pin.Address, hash); err != nil {
-				return f, err
-			}
-		}
-	}
-	return f, nil
 }

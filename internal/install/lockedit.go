@@ -15,55 +15,50 @@ import (
 // draftSuffix is fixed, so that the next run finds what a killed one left.
 const draftSuffix = ".runshim-draft"
 
-// A lockEntry is one pin's block in the lock file.
-type lockEntry struct {
-	hooks
-	path string
-	pin  locate.Pin
-}
-
-func (in Installer) lockEntry(pin locate.Pin) lockEntry {
-	return lockEntry{in.hooks, in.Repo.LockPath(), pin}
-}
-
-// permit adds a hash, and reports whether it was missing.
-func (l lockEntry) permit(hash lockfile.Hash) (bool, error) {
-	return l.edit(func(f lockfile.File) (lockfile.File, error) { return f.With(l.pin.Address, hash) })
-}
-
-// edit replaces the lock file atomically, keeping its mode and, if it is a
-// link, the link. It reports whether there was anything to change, and needs
-// no right to write unless there was.
-func (l lockEntry) edit(change func(lockfile.File) (lockfile.File, error)) (bool, error) {
-	path, err := filepath.EvalSymlinks(l.path)
-	if err != nil {
-		return false, err
-	}
+// editLock makes a pin's entry permit some hashes, and no longer others. It keeps the
+// lock file's mode and, if it is a link, the link. It reports whether there was anything
+// to change, and needs no right to write unless there was.
+func (in Installer) editLock(pin locate.Pin, permitted, withdrawn []lockfile.Hash) (bool, error) {
+	path := lockPath(in.Repo)
 	before, err := lockfile.Read(path)
 	if err != nil {
 		return false, err
 	}
-	if entry, _ := before.Entry(l.pin.Address); entry.Version != l.pin.Version {
+	if entry, _ := before.Entry(pin.Address); entry.Version != pin.Version {
 		return false, nil // a leftover, of which the lock file says nothing
 	}
-	after, err := change(before)
-	if err != nil || bytes.Equal(before.Bytes(), after.Bytes()) {
-		return false, err
+	after := before
+	for _, hash := range permitted {
+		if after, err = after.With(pin.Address, hash); err != nil {
+			return false, err
+		}
 	}
-	err = l.steps(func() error {
+	for _, hash := range withdrawn {
+		if after, err = after.Without(pin.Address, hash); err != nil {
+			return false, err
+		}
+	}
+	if bytes.Equal(before.Bytes(), after.Bytes()) {
+		return false, nil
+	}
+	err = in.steps(func() error {
 		return fileedit.Apply([]fileedit.Edit{{Path: path, Before: before.Bytes(), After: after.Bytes()}})
 	})
 	return err == nil, err
 }
 
-// tidy removes what a killed edit of the lock file or of the pin left.
-func (l lockEntry) tidy() error {
-	path, err := filepath.EvalSymlinks(l.path)
-	if err != nil {
-		return err
+// lockPath returns the path of the lock file, or of the file that it links to.
+func lockPath(repo locate.Repository) string {
+	if target, err := filepath.EvalSymlinks(repo.LockPath()); err == nil && isLink(repo.LockPath()) {
+		return target
 	}
-	dir := filepath.Dir(path)
-	return errors.Join(removeDrafts(dir, "*"+filepath.Base(path)), removeDrafts(dir, "*"+PinName))
+	return repo.LockPath()
+}
+
+// tidyLock removes what a killed edit of the lock file or of the pin left.
+func (in Installer) tidyLock() error {
+	dir, name := filepath.Split(lockPath(in.Repo))
+	return errors.Join(removeDrafts(dir, "*"+name), removeDrafts(dir, "*"+PinName))
 }
 
 // removeDrafts removes the drafts of the files in dir that match a pattern.

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"runshim/internal/fileedit"
 	"runshim/internal/locate"
@@ -28,36 +30,18 @@ type Release struct {
 }
 
 // Add takes in the release's program for one platform.
-func (r *Release) Add(platform locate.Platform, program []byte) error {
-	for _, provider := range locate.Providers() {
-		hash, err := thin(provider, platform, program).hash()
-		if err != nil {
-			return err
-		}
-		r.set(provider, platform, hash)
-	}
-	return nil
-}
-
-func (r *Release) set(provider locate.Provider, platform locate.Platform, hash lockfile.Hash) {
+func (r *Release) Add(platform locate.Platform, program []byte) {
 	if r.Hashes == nil {
-		r.Hashes = map[locate.Provider]map[locate.Platform]lockfile.Hash{}
+		r.Hashes = map[locate.Provider]map[locate.Platform]lockfile.Hash{locate.Google: {}, locate.GoogleBeta: {}}
 	}
-	if r.Hashes[provider] == nil {
-		r.Hashes[provider] = map[locate.Platform]lockfile.Hash{}
+	for provider, byPlatform := range r.Hashes {
+		byPlatform[platform], _ = thin(provider, platform, program).hash() // of bytes in memory, which cannot fail
 	}
-	r.Hashes[provider][platform] = hash
 }
 
-func (r Release) has(hash lockfile.Hash) bool {
-	for _, byPlatform := range r.Hashes {
-		for _, own := range byPlatform {
-			if own == hash {
-				return true
-			}
-		}
-	}
-	return false
+// hashesOf returns the release's hashes for the pin's provider, sorted.
+func (r Release) hashesOf(pin locate.Pin) []lockfile.Hash {
+	return slices.Sorted(maps.Values(r.Hashes[pin.Package.Provider]))
 }
 
 // Excludes reports whether there is a release, and the runshim at binary is not
@@ -76,13 +60,7 @@ func (r Release) Excludes(binary string) bool {
 // PinPath returns where the root module's pin is or would be. Root modules that
 // link to one lock file share it.
 func PinPath(repo locate.Repository) string {
-	lock := repo.LockPath()
-	if isLink(lock) {
-		if target, err := filepath.EvalSymlinks(lock); err == nil {
-			lock = target
-		}
-	}
-	return filepath.Join(filepath.Dir(lock), PinName)
+	return filepath.Join(filepath.Dir(lockPath(repo)), PinName)
 }
 
 // Pinned returns the release that Lock has pinned, or the zero value.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"runshim/internal/locate"
 	"runshim/internal/lockfile"
@@ -14,9 +15,8 @@ import (
 // moved whole, so the places that hold one tell how far a change got.
 type slot struct {
 	mover
-	lock lockEntry
-	repo locate.Repository
-	pin  locate.Pin
+	in  Installer
+	pin locate.Pin
 }
 
 func (in Installer) slot(pin locate.Pin) (slot, error) {
@@ -28,7 +28,7 @@ func (in Installer) slot(pin locate.Pin) (slot, error) {
 	}
 	relative, err := filepath.Rel(in.Repo.ProvidersDir(), pin.Package.Dir)
 	work := filepath.Join(in.Repo.DataDir, "runshim", relative)
-	return slot{mover{in.hooks, pin.Package.Dir, pin.Package.Beside().Dir, work}, in.lockEntry(pin), in.Repo, pin}, err
+	return slot{mover{in.hooks, pin.Package.Dir, pin.Package.Beside().Dir, work}, in, pin}, err
 }
 
 func (s slot) at(p place) locate.Package { return s.pin.Package.At(s.path(p)) }
@@ -97,7 +97,7 @@ func (s slot) settle() error {
 			}
 		}
 	}
-	if err := errors.Join(os.RemoveAll(s.path(partial)), s.lock.tidy()); err != nil {
+	if err := errors.Join(os.RemoveAll(s.path(partial)), s.in.tidyLock()); err != nil {
 		return err
 	}
 	for _, p := range []place{incoming, outgoing} {
@@ -105,7 +105,7 @@ func (s slot) settle() error {
 			return err
 		}
 	}
-	removeEmpty(s.work, s.repo.DataDir)
+	removeEmpty(s.work, s.in.Repo.DataDir)
 	return nil
 }
 
@@ -135,7 +135,7 @@ func (s slot) permit(pkg locate.Package) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return s.lock.permit(hash)
+	return s.in.editLock(s.pin, []lockfile.Hash{hash}, nil)
 }
 
 // withdraw removes a runshim package's hash, unless the live package has the
@@ -153,9 +153,9 @@ func (s slot) withdraw(pkg locate.Package) error {
 			return err
 		}
 	}
-	if pinned, _ := Pinned(s.repo); pinned.has(hash) {
+	if pinned, _ := Pinned(s.in.Repo); slices.Contains(pinned.hashesOf(s.pin), hash) {
 		return nil
 	}
-	_, err = s.lock.edit(func(f lockfile.File) (lockfile.File, error) { return f.Without(s.pin.Address, hash) })
+	_, err = s.in.editLock(s.pin, nil, []lockfile.Hash{hash})
 	return err
 }

@@ -145,7 +145,7 @@ func (in Installer) pack(pin locate.Pin, platform locate.Platform, v Vendoring) 
 	if err != nil {
 		return err
 	}
-	if _, err := in.lockEntry(pin).permit(hash); err != nil || !exists(draft.Path) {
+	if _, err := in.editLock(pin, []lockfile.Hash{hash}, nil); err != nil || !exists(draft.Path) {
 		return err
 	}
 	return in.steps(
@@ -160,7 +160,7 @@ func (in Installer) withdrawArchive(pin locate.Pin, archive locate.Archive) erro
 	if err != nil {
 		return nil // it is absent or damaged, so no hash is its own
 	}
-	_, err = in.lockEntry(pin).edit(func(f lockfile.File) (lockfile.File, error) { return f.Without(pin.Address, hash) })
+	_, err = in.editLock(pin, nil, []lockfile.Hash{hash})
 	return err
 }
 
@@ -170,7 +170,7 @@ func (s slot) installVendored() (Outcome, error) {
 		return ByVendoring, s.failed(s.restoreModes())
 	}
 	// Vendor has edited the lock file since the pin was read.
-	lock, err := lockfile.Read(s.repo.LockPath())
+	lock, err := lockfile.Read(s.in.Repo.LockPath())
 	if err != nil {
 		return "", err
 	}

@@ -85,9 +85,7 @@ func hashRelease(f *builds.Flags) (hashedRelease, error) {
 			return r, err
 		}
 		r.otherBuild = r.otherBuild || platform == locate.ThisPlatform && !bytes.Equal(program, self)
-		if err := r.Add(platform, program); err != nil {
-			return r, err
-		}
+		r.Add(platform, program)
 	}
 	return r, nil
 }

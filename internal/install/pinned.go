@@ -32,10 +32,13 @@ type Release struct {
 // Add takes in the release's program for one platform.
 func (r *Release) Add(platform locate.Platform, program []byte) {
 	if r.Hashes == nil {
-		r.Hashes = map[locate.Provider]map[locate.Platform]lockfile.Hash{locate.Google: {}, locate.GoogleBeta: {}}
+		r.Hashes = map[locate.Provider]map[locate.Platform]lockfile.Hash{}
 	}
-	for provider, byPlatform := range r.Hashes {
-		byPlatform[platform], _ = thin(provider, platform, program).hash() // of bytes in memory, which cannot fail
+	for _, provider := range locate.Providers() {
+		if r.Hashes[provider] == nil {
+			r.Hashes[provider] = map[locate.Platform]lockfile.Hash{}
+		}
+		r.Hashes[provider][platform], _ = thin(provider, platform, program).hash() // of bytes in memory, which cannot fail
 	}
 }
 

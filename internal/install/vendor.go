@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/natefinch/atomic"
 
@@ -96,17 +95,13 @@ func (in Installer) eachInVendorDir(do func(locate.Pin) (Outcome, error)) ([]Res
 }
 
 func (v Vendoring) platformsOf(pin locate.Pin) []locate.Platform {
-	platforms := slices.Clone(v.Platforms)
-	if len(platforms) == 0 {
-		for _, archive := range pin.Vendored() {
-			platforms = append(platforms, archive.Platform)
-		}
+	if len(v.Platforms) > 0 {
+		return v.Platforms
 	}
-	if len(platforms) == 0 {
-		return []locate.Platform{pin.Platform()}
+	if vendored := locate.VendoredPlatforms(pin); len(vendored) > 0 {
+		return vendored
 	}
-	slices.Sort(platforms)
-	return slices.Compact(platforms)
+	return []locate.Platform{pin.Platform()}
 }
 
 func (in Installer) pack(pin locate.Pin, platform locate.Platform, v Vendoring) error {

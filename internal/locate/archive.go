@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/mod/sumdb/dirhash"
@@ -66,6 +67,18 @@ func (p Pin) Vendored() []Archive {
 		}
 	}
 	return bundles
+}
+
+// VendoredPlatforms returns the platforms of the pins' bundles, sorted, and each once.
+func VendoredPlatforms(pins ...Pin) []Platform {
+	var platforms []Platform
+	for _, pin := range pins {
+		for _, archive := range pin.Vendored() {
+			platforms = append(platforms, archive.Platform)
+		}
+	}
+	slices.Sort(platforms)
+	return slices.Compact(platforms)
 }
 
 // RunsVendored reports whether the pin's package is the root module's vendored bundle, unpacked.

@@ -66,19 +66,9 @@ func (root *rootModule) isEdited() bool {
 	return slices.ContainsFunc(root.providers, (*provider).needsEdit)
 }
 
-func (root *rootModule) vendoredPlatforms() []locate.Platform {
-	var platforms []locate.Platform
-	for _, pin := range root.Repo.Pins {
-		for _, archive := range pin.Vendored() {
-			platforms = append(platforms, archive.Platform)
-		}
-	}
-	return slices.Compact(platforms)
-}
-
 // vendorsAnew reports whether this program can and must take the place of a vendored one.
 func (root *rootModule) vendorsAnew() bool {
-	return root.isEdited() && slices.Equal(root.vendoredPlatforms(), []locate.Platform{locate.ThisPlatform})
+	return root.isEdited() && slices.Equal(locate.VendoredPlatforms(root.Repo.Pins...), []locate.Platform{locate.ThisPlatform})
 }
 
 func vendorAnew(root *rootModule) error {
@@ -97,7 +87,7 @@ func vendorAnew(root *rootModule) error {
 func (root *rootModule) packageWarnings() []string {
 	var warnings []string
 	const refuses = "and an earlier release may refuse the block. "
-	if root.isEdited() && !root.vendorsAnew() && len(root.vendoredPlatforms()) > 0 {
+	if root.isEdited() && !root.vendorsAnew() && len(locate.VendoredPlatforms(root.Repo.Pins...)) > 0 {
 		warnings = append(warnings, "runshim is vendored for other platforms, "+refuses+"Run `runshim vendor --release DIR` with this release's files.")
 	}
 	if root.isEdited() && slices.ContainsFunc(root.Repo.Pins, locate.Pin.Mirrored) {

@@ -47,14 +47,14 @@ func choose(pin locate.Pin, config tfcli.Config) (Route, error) {
 	if dir, ok := config.Override(pin.Address); ok {
 		return overridden(pin, dir, config.InstallationFile)
 	}
-	vendoredFor, err := vendoredPlatforms(pin)
-	if err != nil {
-		return Route{}, err
+	for _, archive := range pin.Vendored() {
+		if err := pin.VerifyVendored(archive); err != nil {
+			return Route{}, err // init would refuse it
+		}
 	}
 	route, err := packaged(pin)
-	platforms := locate.JoinPlatforms(vendoredFor)
-	switch {
-	case len(vendoredFor) == 0:
+	switch platforms := locate.JoinPlatforms(locate.VendoredPlatforms(pin)); {
+	case platforms == "":
 	case err != nil:
 		err = fmt.Errorf("%w (it is vendored for %s)", err, platforms)
 	case pin.RunsVendored():
@@ -63,18 +63,6 @@ func choose(pin locate.Pin, config tfcli.Config) (Route, error) {
 		route.How += ", and vendored for " + platforms
 	}
 	return route, err
-}
-
-// vendoredPlatforms returns an error if init would refuse one of the root module's bundles.
-func vendoredPlatforms(pin locate.Pin) ([]locate.Platform, error) {
-	var platforms []locate.Platform
-	for _, archive := range pin.Vendored() {
-		if err := pin.VerifyVendored(archive); err != nil {
-			return nil, err
-		}
-		platforms = append(platforms, archive.Platform)
-	}
-	return platforms, nil
 }
 
 func overridden(pin locate.Pin, dir, file string) (Route, error) {

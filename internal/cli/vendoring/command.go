@@ -59,7 +59,6 @@ func vendor(ctx context.Context, repo locate.Repository, vendoring install.Vendo
 		return report, err
 	}
 	var lines strings.Builder
-	var platforms []locate.Platform
 	for _, pin := range repo.Pins {
 		for _, archive := range pin.Vendored() {
 			info, err := os.Stat(archive.Path)
@@ -67,11 +66,9 @@ func vendor(ctx context.Context, repo locate.Repository, vendoring install.Vendo
 				return report, err
 			}
 			fmt.Fprintf(&lines, "  %s (%.1f MB)\n", repo.Short(archive.Path), float64(info.Size())/1e6)
-			if !slices.Contains(platforms, archive.Platform) {
-				platforms = append(platforms, archive.Platform)
-			}
 		}
 	}
+	platforms := locate.VendoredPlatforms(repo.Pins...)
 	report.Notes = append(report.Notes, fmt.Sprintf("Commit %s and:\n%s\n"+
 		"init takes these providers from there alone, so it works only on %s. --platform adds another.\n`runshim vendor --remove` undoes it all.",
 		lockfile.Name, &lines, locate.JoinPlatforms(platforms)))

@@ -15,8 +15,11 @@ type Command struct {
 	Args       []string
 }
 
-// ParseCommand splits argv, which must not be empty.
+// ParseCommand splits argv. An empty one gives the zero Command.
 func ParseCommand(argv []string) Command {
+	if len(argv) == 0 {
+		return Command{}
+	}
 	command := Command{Program: argv[0]}
 	for i, arg := range argv[1:] {
 		if !strings.HasPrefix(arg, "-") {

@@ -1,6 +1,7 @@
 package tfcli
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -28,9 +29,7 @@ func NewTrial(dir string, planCommand []string) (t Trial, err error) {
 	if t.dir, err = filepath.Abs(dir); err != nil {
 		return t, err
 	}
-	if len(planCommand) > 0 {
-		t.command = ParseCommand(planCommand)
-	}
+	t.command = ParseCommand(planCommand)
 	if t.Repo, err = locate.Open(t.command.Dir(t.dir)); err != nil {
 		return t, err
 	}
@@ -41,9 +40,7 @@ func NewTrial(dir string, planCommand []string) (t Trial, err error) {
 	if !known {
 		flavor = Choose(t.Repo)
 	}
-	if len(planCommand) == 0 {
-		t.command.Program = string(flavor)
-	}
+	t.command.Program = cmp.Or(t.command.Program, string(flavor))
 	if t.program, err = t.command.Binary(t.dir); err != nil {
 		return t, fmt.Errorf("put terraform or tofu on PATH, or end the command with `-- /path/to/terraform plan`: %w", err)
 	}

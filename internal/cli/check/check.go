@@ -19,11 +19,7 @@ import (
 	"runshim/shim"
 )
 
-func check(ctx context.Context, dir string, o options) (report, error) {
-	repo, err := locate.OpenBeforeInit(dir)
-	if err != nil {
-		return report{}, err
-	}
+func (o options) check(ctx context.Context, repo locate.Repository) (report, error) {
 	survey, err := job.SurveyForGoogle(ctx, repo)
 	if err != nil {
 		return report{}, err

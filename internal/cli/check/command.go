@@ -2,11 +2,10 @@
 package check
 
 import (
-	"context"
-
 	"github.com/spf13/cobra"
 
 	"runshim/internal/cli/job"
+	"runshim/internal/locate"
 )
 
 type options struct{ strict, localPlans, recursive bool }
@@ -32,7 +31,7 @@ than the locked one.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			o.recursive = job.IsRecursive(cmd)
-			outcomes, err := job.Run(cmd, job.Shared(func(ctx context.Context, dir string) (report, error) { return check(ctx, dir, o) }))
+			outcomes, err := job.Run(cmd, job.Shared(locate.OpenBeforeInit, o.check))
 			return job.PrintOutcomesOrJSON(cmd, asJSON, outcomes, err, newCheckJSON)
 		},
 	}

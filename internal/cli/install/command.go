@@ -36,14 +36,10 @@ repeat.`,
   runshim -chdir=envs/prod install
   runshim install --recursive`,
 		Args: cobra.NoArgs,
-	}), job.Exclusively(installJob))
+	}), job.Exclusively(locate.OpenBeforeInit, installJob))
 }
 
-func installJob(ctx context.Context, dir string) (change.Report, error) {
-	repo, err := locate.OpenBeforeInit(dir)
-	if err != nil {
-		return change.Report{}, err
-	}
+func installJob(ctx context.Context, repo locate.Repository) (change.Report, error) {
 	survey, err := job.SurveyForGoogle(ctx, repo)
 	if err != nil {
 		return change.Report{}, err

@@ -24,7 +24,14 @@ type OutcomeJSON struct {
 	Errors []string `json:"errors"`
 }
 
-func printJSON[R Report, RootModule any](cmd *cobra.Command, outcomes []Outcome[R], err error, entry func(OutcomeJSON, R) RootModule) error {
+// PrintOutcomesOrJSON prints what Run returned, and returns the command's error.
+func PrintOutcomesOrJSON[R Report, RootModule any](cmd *cobra.Command, asJSON bool, outcomes []Outcome[R], err error, entry func(OutcomeJSON, R) RootModule) error {
+	if !asJSON {
+		if err != nil {
+			return err
+		}
+		return PrintOutcomes(cmd, outcomes)
+	}
 	out := documentJSON[RootModule]{FormatVersion: "1.0", Errors: Messages(err), RootModules: []RootModule{}}
 	for _, o := range outcomes {
 		out.RootModules = append(out.RootModules, entry(OutcomeJSON{o.Path, o.Err == nil, Messages(o.Err)}, o.Report))
@@ -69,15 +76,4 @@ func WriteIndented[Document any](out io.Writer, document Document) error {
 	encoder := json.NewEncoder(out)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(document)
-}
-
-// PrintOutcomesOrJSON prints what Run returned, and returns the command's error.
-func PrintOutcomesOrJSON[R Report, RootModule any](cmd *cobra.Command, asJSON bool, outcomes []Outcome[R], err error, entry func(OutcomeJSON, R) RootModule) error {
-	switch {
-	case asJSON:
-		return printJSON(cmd, outcomes, err, entry)
-	case err != nil:
-		return err
-	}
-	return PrintOutcomes(cmd, outcomes)
 }

@@ -42,11 +42,8 @@ func IsRecursive(cmd *cobra.Command) bool {
 }
 
 // rootModulePaths returns the sorted paths from the command's directory to the
-// root modules that the command line names.
+// root modules that --recursive names.
 func rootModulePaths(cmd *cobra.Command) ([]string, error) {
-	if !IsRecursive(cmd) {
-		return []string{"."}, nil
-	}
 	tree, err := roots.Scan(Loader(cmd.Context()), WorkDir(cmd))
 	if err != nil {
 		return nil, err

@@ -21,11 +21,8 @@ import (
 
 // CheckPlanCommand checks the arguments of a command that makes plans of its own.
 func CheckPlanCommand(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return nil
-	}
 	command := tfcli.ParseCommand(args)
-	if command.Subcommand != "plan" || strings.HasPrefix(command.Program, "-") {
+	if len(args) > 0 && command.Subcommand != "plan" || strings.HasPrefix(command.Program, "-") {
 		return fmt.Errorf("%[1]s takes a whole plan command, as in `runshim %[1]s -- terraform plan -var-file=prod.tfvars`", cmd.Name())
 	}
 	if IsRecursive(cmd) && command.Dir(".") != "." {
@@ -51,11 +48,7 @@ func RunTrials[R Report](cmd *cobra.Command, planCommand []string, work func(ctx
 		return tfcli.WithPipesSaved(planCommand, temporary)
 	})
 	outcomes, err := Run(cmd, func(ctx context.Context, dir string) (none R, err error) {
-		rootModule := dir
-		if len(planCommand) > 0 {
-			rootModule = tfcli.ParseCommand(planCommand).Dir(dir)
-		}
-		release, err := dirlock.Shared(ctx, rootModule)
+		release, err := dirlock.Shared(ctx, tfcli.ParseCommand(planCommand).Dir(dir))
 		if err != nil {
 			return none, err
 		}

@@ -38,11 +38,7 @@ SHA256SUMS. Nothing is downloaded or installed, and no init is needed.`,
 	}
 	flags := builds.AddFlags(cmd, "all of the release's")
 	locked := sync.OnceValues(func() (hashedRelease, error) { return hashRelease(flags) })
-	return job.PerRootModule(job.Recursive(cmd), job.Exclusively(func(_ context.Context, dir string) (report change.Report, err error) {
-		repo, err := locate.Open(dir)
-		if err != nil {
-			return report, err
-		}
+	return job.PerRootModule(job.Recursive(cmd), job.Exclusively(locate.Open, func(_ context.Context, repo locate.Repository) (report change.Report, err error) {
 		if flags.Remove {
 			report.Results, err = install.Installer{Repo: repo}.Unlock()
 			return report, err

@@ -36,8 +36,8 @@ use runshim install instead.`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	cmd.Flags().BoolVar(&force, "force", false, "replace another build that the mirror holds under the same version")
-	return job.PerRootModule(cmd, job.Shared(func(ctx context.Context, dir string) (mirrorReport, error) {
-		return publish(ctx, dir, install.Mirror{Dir: job.FromWorkDir(cmd, cmd.Flags().Arg(0)), Force: force})
+	return job.PerRootModule(cmd, job.Shared(locate.Open, func(ctx context.Context, repo locate.Repository) (mirrorReport, error) {
+		return publish(ctx, repo, install.Mirror{Dir: job.FromWorkDir(cmd, cmd.Flags().Arg(0)), Force: force})
 	}))
 }
 
@@ -57,13 +57,9 @@ func (r mirrorReport) Print(stdout, stderr io.Writer) {
 	}
 }
 
-// publish puts the providers of the root module in dir into a mirror: the
-// user's plugin directory, if the mirror names none.
-func publish(ctx context.Context, dir string, mirror install.Mirror) (report mirrorReport, err error) {
-	repo, err := locate.Open(dir)
-	if err != nil {
-		return report, err
-	}
+// publish puts a root module's providers into a mirror: the user's plugin
+// directory, if the mirror names none.
+func publish(ctx context.Context, repo locate.Repository, mirror install.Mirror) (report mirrorReport, err error) {
 	guide, err := newSwitchGuide(repo, mirror.Dir)
 	if err != nil {
 		return report, err

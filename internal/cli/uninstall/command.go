@@ -27,14 +27,10 @@ list either: read the next plan with care.`,
 		Example: `  runshim uninstall
   runshim -chdir=envs/prod uninstall`,
 		Args: cobra.NoArgs,
-	}), job.Exclusively(uninstallJob))
+	}), job.Exclusively(locate.Open, uninstall))
 }
 
-func uninstallJob(ctx context.Context, dir string) (report change.Report, err error) {
-	repo, err := locate.Open(dir)
-	if err != nil {
-		return report, err
-	}
+func uninstall(ctx context.Context, repo locate.Repository) (report change.Report, err error) {
 	report.Results, err = install.Installer{Repo: repo}.Uninstall()
 	if len(report.Results) == 0 && err == nil {
 		report.Notes = append(report.Notes, fmt.Sprintf("%s in %s", install.NotInstalled, repo.DataDir))

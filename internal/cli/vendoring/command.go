@@ -42,11 +42,7 @@ archives, and upstream from a mirror that terraform providers mirror has filled.
 	flags := builds.AddFlags(cmd, "those vendored already, or else this machine's")
 	mirror := cmd.Flags().String("upstream-mirror", "", "take upstream's packages from the filesystem mirror in `DIR`")
 	_ = cmd.MarkFlagDirname("upstream-mirror")
-	return job.PerRootModule(job.Recursive(cmd), job.Exclusively(func(ctx context.Context, dir string) (change.Report, error) {
-		repo, err := locate.Open(dir)
-		if err != nil {
-			return change.Report{}, err
-		}
+	return job.PerRootModule(job.Recursive(cmd), job.Exclusively(locate.Open, func(ctx context.Context, repo locate.Repository) (change.Report, error) {
 		if flags.Remove {
 			return unvendor(ctx, repo)
 		}

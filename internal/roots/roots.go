@@ -145,7 +145,7 @@ func (m *module) mayUseGoogle() bool {
 	if len(repo.Pins) > 0 || err != nil && m.has(lockfile.Name) {
 		return true
 	}
-	return slices.ContainsFunc(m.reached, func(node *tfconfig.Node) bool { return len(node.Sources()) > 0 || node.Missing && err != nil })
+	return slices.ContainsFunc(m.reached, func(node *tfconfig.Node) bool { return len(node.Sources) > 0 || node.Missing && err != nil })
 }
 
 // vendorNames are the usual names of a directory that holds copies of other people's code.

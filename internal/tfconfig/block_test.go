@@ -33,7 +33,7 @@ func TestTheSettingsOfAWrittenBlock(t *testing.T) {
 			name, file = "main.tf.json", `{"provider": {"google": {`+"\n\n"+`"runshim": `+text+`}}}`
 		}
 		root := load(t, tfcli.Terraform, map[string]string{name: file, "more.hcl": "\n\n" + `allow { fields = ["env.*"] }`})
-		s, err := Configuration{Provider: root.Providers()[0], Module: root}.Settings(settings.Settings{})
+		s, err := Configuration{Provider: root.Providers[0], Module: root}.Settings(settings.Settings{})
 		var lists []string
 		for _, list := range s.Lists {
 			lists = append(lists, fmt.Sprintf("%d %s %v %v", list.Line-linesAbove, list.Mode, list.Fields, list.Names))

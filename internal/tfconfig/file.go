@@ -32,9 +32,6 @@ type Content struct {
 // IsJSON reports whether the file is in JSON syntax.
 func (f *File) IsJSON() bool { return strings.HasSuffix(f.Name, ".json") }
 
-// IsTofu reports whether only OpenTofu reads the file.
-func (f *File) IsTofu() bool { return extension(f.Name) == ".tofu" }
-
 // IsOverride reports whether the file's blocks are merged into those of other files.
 func (f *File) IsOverride() bool { return strings.HasSuffix("_"+stem(f.Name), "_override") }
 

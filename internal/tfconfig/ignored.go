@@ -1,8 +1,6 @@
 package tfconfig
 
 import (
-	"slices"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -11,37 +9,29 @@ import (
 	"runshim/normalize/fieldpath"
 )
 
-// An IgnoredEntry is one element of an ignore_changes list, or the keyword all.
+// An IgnoredEntry is one element of an ignore_changes list.
 type IgnoredEntry struct {
 	At hcl.Range
-	// Path is nil for all, and for an entry that is no path.
+	// Path is nil for an entry that is no path. Only a label's or an annotation's key is quoted in it.
 	Path fieldpath.Words
-	All  bool
 }
 
 // IgnoreChanges returns the entries of a resource's ignore_changes, in all of its blocks.
+// The keyword all has none.
 func (d Declaration) IgnoreChanges() []IgnoredEntry {
 	var entries []IgnoredEntry
 	for _, block := range d {
 		for _, lifecycle := range Nested(block.Body, "lifecycle", 0) {
-			attribute := Attribute(lifecycle.Body, "ignore_changes")
-			if attribute == nil {
-				continue
-			}
-			elements, diags := hcl.ExprList(attribute.Expr)
-			if diags.HasErrors() {
-				entries = append(entries, IgnoredEntry{At: attribute.Expr.Range(), All: hcl.ExprAsKeyword(attribute.Expr) == "all"})
-			}
-			for _, element := range elements {
-				entries = append(entries, IgnoredEntry{At: element.Range(), Path: parsePath(element)})
+			if attribute := Attribute(lifecycle.Body, "ignore_changes"); attribute != nil {
+				elements, _ := hcl.ExprList(attribute.Expr)
+				for _, element := range elements {
+					entries = append(entries, IgnoredEntry{element.Range(), parsePath(element)})
+				}
 			}
 		}
 	}
 	return entries
 }
-
-// mapAttributes are the attributes whose keys are the user's.
-var mapAttributes = []string{"labels", "annotations", "limits", "requests", "environment_variables", "volume_attributes"}
 
 // parsePath also reads a path in quotes, as Terraform 0.11 had them.
 func parsePath(expr hcl.Expression) fieldpath.Words {
@@ -53,6 +43,7 @@ func parsePath(expr hcl.Expression) fieldpath.Words {
 		return nil
 	}
 	var path fieldpath.Words
+	inMap := false
 	for _, traverser := range traversal {
 		var next fieldpath.Word
 		switch t := traverser.(type) {
@@ -68,16 +59,8 @@ func parsePath(expr hcl.Expression) fieldpath.Words {
 			next.Text = key.AsString()
 		}
 		_, isPosition := next.Position()
-		next.Quoted = endsAtMap(path)
-		next.Bracketed = next.Quoted || isPosition
-		path = append(path, next)
+		next.Quoted, next.Bracketed = inMap, inMap || isPosition
+		path, inMap = append(path, next), !inMap && (next.Text == "labels" || next.Text == "annotations")
 	}
 	return path
-}
-
-func endsAtMap(path fieldpath.Words) bool {
-	if len(path) == 1 && path[0].Text == "tags" {
-		return true // further down, tags is a list
-	}
-	return len(path) > 0 && !path[len(path)-1].Bracketed && slices.Contains(mapAttributes, path[len(path)-1].Text)
 }

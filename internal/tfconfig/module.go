@@ -14,24 +14,27 @@ import (
 
 // A Module is the configuration in one directory, as one CLI reads it. One that is
 // read for both CLIs has the files of both, so main.tf and main.tofu may declare one thing.
+// All callers share it, so none may change it.
 type Module struct {
 	// Dir is absolute, with links resolved.
 	Dir string
 	// Files are in the order in which a CLI merges them, override files last.
 	Files []*File
 
+	// Providers are the configurations of google and google-beta that have a block.
+	Providers []Provider
+	// Sources holds each source of google and google-beta that the module mentions, sorted.
+	Sources []string
+	// CloudRun holds the module's own resources of the types that runshim's rules know.
+	CloudRun []Declaration
+
 	flavor tfcli.Flavor
 	// unlisted says why the directory could not be listed.
 	unlisted error
-
-	// The rest is worked out once, however often the module is called.
-	blocks              map[string][]Block
-	required            map[string]string
-	providers           []Provider
-	sources             []string
-	calls               []Call
-	resources, cloudRun []Declaration
-	locals              map[string][]hcl.Expression
+	blocks   map[string][]Block
+	required map[string]string
+	calls    []Call
+	locals   map[string][]hcl.Expression
 }
 
 // A Block is a block, with the file that has it.
@@ -47,9 +50,10 @@ func newModule(dir string, files []*File, flavor tfcli.Flavor, unlisted error) *
 			m.blocks[block.Type] = append(m.blocks[block.Type], Block{block, file})
 		}
 	}
-	m.required, m.resources, m.locals = m.findRequired(), m.declarations("resource"), m.findLocals()
-	m.providers, m.sources, m.calls = m.findProviders(), m.findSources(), m.findCalls()
-	m.cloudRun = m.Resources(normalize.Types())
+	m.required, m.locals = m.findRequired(), m.findLocals()
+	m.Providers, m.Sources, m.calls = m.findProviders(), m.findSources(), m.findCalls()
+	types := normalize.Types()
+	m.CloudRun = slices.DeleteFunc(m.declarations("resource"), func(d Declaration) bool { return !slices.Contains(types, d.Type()) })
 	return m
 }
 
@@ -65,14 +69,6 @@ func (m *Module) Err() error {
 // Blocks returns the top-level blocks of a type: terraform, locals, variable,
 // provider, module, resource or data.
 func (m *Module) Blocks(blockType string) []Block { return slices.Clip(m.blocks[blockType]) }
-
-// Resources returns the module's own resources of the given types.
-func (m *Module) Resources(types []string) []Declaration {
-	return slices.DeleteFunc(slices.Clone(m.resources), func(d Declaration) bool { return !slices.Contains(types, d.Type()) })
-}
-
-// CloudRun returns the module's own resources of the types that runshim's rules know.
-func (m *Module) CloudRun() []Declaration { return slices.Clip(m.cloudRun) }
 
 // Backend returns the type of the module's backend, "cloud" for a cloud block, or "".
 func (m *Module) Backend() string {

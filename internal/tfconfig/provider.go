@@ -38,9 +38,6 @@ func Upstream(source string) locate.Provider {
 	return ""
 }
 
-// Providers returns the configurations of google and google-beta that have a block.
-func (m *Module) Providers() []Provider { return slices.Clone(m.providers) }
-
 func (m *Module) findProviders() []Provider {
 	var all []Provider
 	for _, block := range m.Blocks("provider") {
@@ -96,8 +93,8 @@ func (m *Module) Source(local string) string {
 	return strings.TrimPrefix(source, cmp.Or(m.flavor, tfcli.Terraform).Host()+"/")
 }
 
-// LocalName returns the name by which the module can refer to a source, or "".
-func (m *Module) LocalName(source string) string {
+// localName returns the name by which the module can refer to a source, or "".
+func (m *Module) localName(source string) string {
 	for _, local := range append(slices.Sorted(maps.Keys(m.required)), string(Upstream(source))) {
 		if m.Source(local) == source {
 			return local
@@ -106,15 +103,12 @@ func (m *Module) LocalName(source string) string {
 	return ""
 }
 
-// Sources returns each source of google and google-beta that the module mentions, sorted.
-func (m *Module) Sources() []string { return slices.Clip(m.sources) }
-
 func (m *Module) findSources() []string {
 	locals := slices.Collect(maps.Keys(m.required))
 	for _, block := range m.Blocks("provider") {
 		locals = append(locals, block.Labels[0])
 	}
-	for _, resource := range slices.Concat(m.resources, m.declarations("data")) {
+	for _, resource := range slices.Concat(m.declarations("resource"), m.declarations("data")) {
 		locals = append(locals, resource.providerName().Local)
 	}
 	sources := map[string]bool{}
@@ -154,7 +148,7 @@ func reference(expr hcl.Expression) ProviderName {
 // OwnProviders returns the configurations that the module does not take from its
 // caller. An empty block is an old way to declare one that the caller passes.
 func (n *Node) OwnProviders() []Provider {
-	return slices.DeleteFunc(n.Providers(), func(p Provider) bool {
+	return slices.DeleteFunc(slices.Clone(n.Providers), func(p Provider) bool {
 		_, passed := n.passedAs(p.Source, p.Alias)
 		return passed && p.isEmpty()
 	})
@@ -187,7 +181,7 @@ func (n *Node) provider(source, alias string) (Provider, *Node) {
 		}
 	}
 	if n.Parent == nil {
-		return Provider{ProviderName: ProviderName{n.LocalName(source), alias}, Source: source}, n
+		return Provider{ProviderName: ProviderName{n.localName(source), alias}, Source: source}, n
 	}
 	if name, passed := n.passedAs(source, alias); passed {
 		source, alias = n.Parent.Source(name.Local), name.Alias

@@ -74,7 +74,7 @@ func (l *Loader) Survey(repo locate.Repository) Survey {
 
 	var sources []string
 	for _, module := range root.All() {
-		sources = append(sources, module.Sources()...)
+		sources = append(sources, module.Sources...)
 		for _, provider := range module.OwnProviders() {
 			s.Configurations = append(s.Configurations, Configuration{Provider: provider, Module: module})
 		}
@@ -92,7 +92,7 @@ func (l *Loader) Survey(repo locate.Repository) Survey {
 		s.index[configurationKey{c.Module, c.Source, c.Alias}] = i
 	}
 	for _, module := range root.All() {
-		for _, resource := range module.CloudRun() {
+		for _, resource := range module.CloudRun {
 			if i, ok := s.ConfigurationOf(module, resource); ok {
 				s.Configurations[i].CloudRun = true
 			}

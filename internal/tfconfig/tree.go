@@ -141,10 +141,10 @@ func (n *Node) MissingModules() []string {
 
 // UsesGoogle reports whether a module in or below the node mentions google or google-beta.
 func (n *Node) UsesGoogle() bool {
-	return slices.ContainsFunc(n.All(), func(node *Node) bool { return len(node.sources) > 0 })
+	return slices.ContainsFunc(n.All(), func(node *Node) bool { return len(node.Sources) > 0 })
 }
 
 // UsesCloudRun reports whether a module in or below the node has a Cloud Run resource.
 func (n *Node) UsesCloudRun() bool {
-	return slices.ContainsFunc(n.All(), func(node *Node) bool { return len(node.cloudRun) > 0 })
+	return slices.ContainsFunc(n.All(), func(node *Node) bool { return len(node.CloudRun) > 0 })
 }

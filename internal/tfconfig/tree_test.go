@@ -51,7 +51,7 @@ module "absent" { source = "acme/app/google" }
 	})
 	var got []string
 	for _, module := range root.All() {
-		for _, resource := range module.CloudRun() {
+		for _, resource := range module.CloudRun {
 			provider, owner := module.ProviderOf(resource)
 			got = append(got, fmt.Sprint(module.Address, " ", module.Downloaded, ": ", owner.Qualify(provider.String())))
 		}
@@ -77,7 +77,7 @@ func TestOverridesOfAnyNameAndFormat(t *testing.T) {
 		".a_override.tf":       {other, false, false},
 	} {
 		for flavor, want := range map[tfcli.Flavor]bool{tfcli.Terraform: c.terraform, tfcli.OpenTofu: c.tofu} {
-			provider := load(t, flavor, map[string]string{"z.tf": block, name: c.text}).Providers()[0]
+			provider := load(t, flavor, map[string]string{"z.tf": block, name: c.text}).Providers[0]
 			if _, ok := provider.Runshim(); !ok || (len(provider.Overrides()) == 1) != want {
 				t.Errorf("%s under %s: block %t, overrides %d", name, flavor, ok, len(provider.Overrides()))
 			}

@@ -54,7 +54,7 @@ func (p *planner) editProvider(provider *provider) []string {
 	}
 	var paths []string
 	// A .tofu file may have a twin that only Terraform reads, and the other way round.
-	for _, either := range p.loader.Read(provider.Module.Dir, tfconfig.BothCLIs).Providers() {
+	for _, either := range p.loader.Read(provider.Module.Dir, tfconfig.BothCLIs).Providers {
 		for _, block := range either.Blocks {
 			if either.ProviderName == provider.ProviderName && !block.File.IsOverride() && !block.File.IsJSON() && block.File.Err == nil {
 				p.changes.replace(block, func(syntax *hclsyntax.Block) []byte { return withRunshim(block.File.Source, syntax, provider.include) })

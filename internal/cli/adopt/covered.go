@@ -31,11 +31,11 @@ func (p *planner) eraseCovered() []string {
 		environment, _ := settings.Load(root.Root.Dir)
 		for _, module := range root.Root.All() {
 			for _, file := range module.Files {
-				if _, seen := editable[file]; !seen && !module.Downloaded && len(module.CloudRun()) > 0 {
+				if _, seen := editable[file]; !seen && !module.Downloaded && len(module.CloudRun) > 0 {
 					editable[file] = !file.IsJSON() && !p.excluded.Has(file.Path) && !isForeign(root, file)
 				}
 			}
-			for _, resource := range module.CloudRun() {
+			for _, resource := range module.CloudRun {
 				i, wrapped := root.ConfigurationOf(module, resource)
 				for _, entry := range resource.IgnoreChanges() {
 					rule := coveringRule(module.Module, resource, entry)

@@ -102,7 +102,7 @@ func newSwitchGuide(repo locate.Repository, named string) (switchGuide, error) {
 func modulesOnUpstream(survey tfconfig.Survey) []string {
 	var lines []string
 	for _, module := range survey.Root.All()[1:] {
-		for _, source := range module.Sources() {
+		for _, source := range module.Sources {
 			if provider := tfconfig.Upstream(source); source != provider.MirrorAddress().String() {
 				lines = append(lines, module.Address+" ("+module.Call.Source+"): hashicorp/"+string(provider))
 			}

@@ -4,7 +4,6 @@ package mirror
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"runshim/internal/cli/change"
 	"runshim/internal/cli/job"
 	"runshim/internal/install"
 	"runshim/internal/locate"
@@ -36,30 +36,14 @@ use runshim install instead.`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	cmd.Flags().BoolVar(&force, "force", false, "replace another build that the mirror holds under the same version")
-	return job.PerRootModule(cmd, job.Shared(locate.Open, func(ctx context.Context, repo locate.Repository) (mirrorReport, error) {
+	return job.PerRootModule(cmd, job.Shared(locate.Open, func(ctx context.Context, repo locate.Repository) (change.Report, error) {
 		return publish(ctx, repo, install.Mirror{Dir: job.FromWorkDir(cmd, cmd.Flags().Arg(0)), Force: force})
 	}))
 }
 
-// A mirrorReport says what was published, and how to switch to it.
-type mirrorReport struct {
-	published    []string // a line or two for each provider
-	guide        string
-	childModules []string // those that would stay on upstream
-}
-
-func (r mirrorReport) Print(stdout, stderr io.Writer) {
-	_, _ = io.WriteString(stdout, strings.Join(r.published, "")+r.guide)
-	if len(r.childModules) > 0 {
-		_, _ = fmt.Fprintf(stderr, "\nWarning: these child modules name upstream, or no source at all:\n  %s\n"+
-			"Unless their source is changed too, they stay on upstream and lose the root module's provider\n"+
-			"settings. `runshim install` covers child modules with no edit.\n", strings.Join(r.childModules, "\n  "))
-	}
-}
-
 // publish puts a root module's providers into a mirror: the user's plugin
 // directory, if the mirror names none.
-func publish(ctx context.Context, repo locate.Repository, mirror install.Mirror) (report mirrorReport, err error) {
+func publish(ctx context.Context, repo locate.Repository, mirror install.Mirror) (report change.Report, err error) {
 	guide, err := newSwitchGuide(repo, mirror.Dir)
 	if err != nil {
 		return report, err
@@ -74,11 +58,15 @@ func publish(ctx context.Context, repo locate.Repository, mirror install.Mirror)
 		if err != nil {
 			return report, err
 		}
-		report.published = append(report.published, fmt.Sprintf("%s %s: %s\n  %s\n", pkg.Provider.MirrorAddress(), pin.Version, outcome, pkg.Dir))
+		report.Notes = append(report.Notes, fmt.Sprintf("%s %s: %s\n  %s", pkg.Provider.MirrorAddress(), pin.Version, outcome, pkg.Dir))
 		guide.add(pin, outcome)
 	}
-	report.guide = guide.String()
-	report.childModules = modulesOnUpstream(job.Survey(ctx, repo))
+	report.Notes = append(report.Notes, guide.paragraphs()...)
+	if modules := modulesOnUpstream(job.Survey(ctx, repo)); len(modules) > 0 {
+		report.Warnings = append(report.Warnings, fmt.Sprintf("these child modules name upstream, or no source at all:\n  %s\n"+
+			"Unless their source is changed too, they stay on upstream and lose the root module's provider\n"+
+			"settings. `runshim install` covers child modules with no edit.", strings.Join(modules, "\n  ")))
+	}
 	return report, nil
 }
 

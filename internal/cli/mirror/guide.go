@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 
 	"runshim/internal/install"
 	"runshim/internal/locate"
@@ -34,42 +32,39 @@ func (g *switchGuide) add(pin locate.Pin, outcome install.Outcome) {
 	}
 }
 
-func (g switchGuide) String() string {
-	var out strings.Builder
-	if len(g.rebuilt) > 0 {
-		out.WriteString("\nIn each repository that has locked the previous build, run:\n\n")
-		for _, pin := range g.rebuilt {
-			out.WriteString(g.command("providers", "lock", "-fs-mirror="+g.dir, pin.Package.Provider.MirrorAddress().String()))
-		}
+func (g switchGuide) paragraphs() []string {
+	var text []string
+	for _, pin := range g.rebuilt {
+		text = append(text, "In each repository that has locked the previous build, run:",
+			g.command("providers", "lock", "-fs-mirror="+g.dir, pin.Package.Provider.MirrorAddress().String()))
 	}
 	if len(g.unswitched) == 0 {
-		return out.String()
+		return text
 	}
 	steps := []string{g.sources(), "Move existing resources over, in every workspace that has any, and install it:\n\n" + g.commands(false)}
 	if g.configFile != "" || !g.implied {
 		steps = append([]string{g.configuration()}, steps...)
 	}
-	out.WriteString("\nTo switch:\n")
+	text = append(text, "To switch:")
 	for i, step := range steps {
-		fmt.Fprintf(&out, "\n%d. %s", i+1, step)
+		text = append(text, fmt.Sprintf("%d. %s", i+1, step))
 	}
-	return out.String() + "\nTo switch back, restore the sources and run:\n\n" + g.commands(true)
+	return append(text, "To switch back, restore the sources and run:", g.commands(true))
 }
 
 func (g switchGuide) configuration() string {
-	mirror := fmt.Sprintf("      filesystem_mirror {\n        path    = %s\n        include = [\"runshim.local/*/*\"]\n      }\n", quoteForCLIConfig(g.dir))
+	mirror := fmt.Sprintf("      filesystem_mirror {\n        path    = %s\n        include = [\"runshim.local/*/*\"]\n      }", quoteForCLIConfig(g.dir))
 	const exclude = `exclude = ["runshim.local/*/*"]`
 	if g.configFile != "" {
 		return fmt.Sprintf("In %s, add this to provider_installation, and %s to its direct block, if it has one:\n\n%s", g.configFile, exclude, mirror)
 	}
-	return fmt.Sprintf("Add this to your CLI configuration:\n\n    provider_installation {\n%s      direct {\n        %s\n      }\n    }\n", mirror, exclude)
+	return fmt.Sprintf("Add this to your CLI configuration:\n\n    provider_installation {\n%s\n      direct {\n        %s\n      }\n    }", mirror, exclude)
 }
 
 func (g switchGuide) sources() string {
-	text := "Change the source in required_providers, in every module:\n\n"
+	text := "Change the source in required_providers, in every module:\n"
 	for _, pin := range g.unswitched {
-		text += fmt.Sprintf("    %s = {\n      source  = %s\n      version = %s\n    }\n", pin.Address.Type,
-			quoteForModule(pin.Package.Provider.MirrorAddress().String()), quoteForModule(pin.Version))
+		text += fmt.Sprintf("\n    %s = {\n      source  = %q\n      version = %q\n    }", pin.Address.Type, pin.Package.Provider.MirrorAddress(), pin.Version)
 	}
 	return text
 }
@@ -82,17 +77,15 @@ func (g switchGuide) commands(back bool) string {
 		if back {
 			from, to = to, from
 		}
-		text += g.command("state", "replace-provider", from.String(), to.String())
+		text += g.command("state", "replace-provider", from.String(), to.String()) + "\n"
 	}
 	return text + g.command("init")
 }
 
 // command returns a line for the user to paste into a shell.
 func (g switchGuide) command(args ...string) string {
-	return fmt.Sprintf("    %s %s\n", g.flavor, shellescape.QuoteCommand(args))
+	return fmt.Sprintf("    %s %s", g.flavor, shellescape.QuoteCommand(args))
 }
-
-func quoteForModule(text string) []byte { return hclwrite.TokensForValue(cty.StringVal(text)).Bytes() }
 
 // quoteForCLIConfig writes HCL 1, which has Go's escapes and reads hclwrite's
 // "$${" as three characters.

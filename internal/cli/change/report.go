@@ -56,7 +56,7 @@ func (r *Report) WarnOfUpstreamAlone(survey tfconfig.Survey) {
 		r.Warnings = append(r.Warnings, "upstream alone refuses a runshim block, so every plan here now stops. To plan with upstream alone, the block must go too:\n  "+
 			strings.Join(blocks, "\n  "))
 	}
-	found, err := inspect.Lists(survey)
+	found, _, err := inspect.Lists(survey)
 	lists := inspect.Descriptions(found)
 	if err = errors.Join(err, survey.Root.Faults()); err != nil {
 		lists = append(lists, "not all could be read: "+err.Error())

@@ -124,11 +124,10 @@ func (r *report) addGuard(survey tfconfig.Survey) error {
 
 // addSettings comes after addRoutes, since it needs the upstreams.
 func (r *report) addSettings(ctx context.Context, survey tfconfig.Survey) error {
-	lists, err := inspect.Lists(survey)
+	lists, loaded, err := inspect.Lists(survey)
 	if err != nil {
 		return err
 	}
-	loaded, _ := inspect.Settings(survey)
 	r.Lists, r.settingsRead, r.SettingsFiles = lists, true, loaded.Files
 	r.Disabled, r.allDisabled = loaded.Disabled, loaded.AllDisabled()
 	r.TrustedImages, r.trustedExpressions = loaded.TrustedImages, trustedExpressions(survey)

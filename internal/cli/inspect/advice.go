@@ -57,7 +57,7 @@ func Advice(survey tfconfig.Survey) []string {
 	if faults := UpgradeFaults(survey); len(faults) > 0 {
 		return faults
 	}
-	lists, _ := Lists(survey)
+	lists, _, _ := Lists(survey)
 	return ProtectionWarnings(survey, lists)
 }
 

@@ -44,16 +44,21 @@ type List struct {
 }
 
 // Lists returns each list that it can find: those of the runshim blocks, of the files
-// that they include, and of annotations. The error has the mistakes in the first two.
-func Lists(survey tfconfig.Survey) ([]List, error) {
-	var lists []List
+// that they include, and of annotations. The settings are those of the environment and of
+// every block together. The error has the mistakes in them.
+func Lists(survey tfconfig.Survey) (lists []List, all settings.Settings, err error) {
+	all, err = settings.Load(survey.Repo.Dir)
+	for _, c := range survey.WithBlocks() {
+		var mistakes error
+		all, mistakes = c.Settings(all)
+		err = errors.Join(err, mistakes)
+	}
 	for _, c := range survey.Configurations {
-		block, _ := c.ReadBlock() // Settings reports the same mistakes
+		block, _ := c.ReadBlock() // Settings has reported the same mistakes
 		for _, written := range block.Lists {
 			lists = append(lists, inBlock(survey.Repo, c, written))
 		}
 	}
-	all, err := Settings(survey)
 	for _, list := range all.Lists {
 		if slices.Contains(all.Files, list.File) {
 			lists = append(lists, List{
@@ -65,18 +70,7 @@ func Lists(survey tfconfig.Survey) ([]List, error) {
 	for _, a := range annotations(survey.Root) {
 		lists = append(lists, List{Kind: a.Mode.String(), Form: inAnnotation, File: survey.Repo.Relative(a.File), Line: a.Line})
 	}
-	return lists, err
-}
-
-// Settings returns those of the environment and of every runshim block together.
-func Settings(survey tfconfig.Survey) (settings.Settings, error) {
-	all, err := settings.Load(survey.Repo.Dir)
-	faults := []error{err}
-	for _, c := range survey.WithBlocks() {
-		all, err = c.Settings(all)
-		faults = append(faults, err)
-	}
-	return all, errors.Join(faults...)
+	return lists, all, err
 }
 
 func inBlock(repo locate.Repository, c tfconfig.Configuration, written settings.WrittenList) List {

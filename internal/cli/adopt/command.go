@@ -66,7 +66,7 @@ func adoptRepository(cmd *cobra.Command, approved bool) error {
 		return err
 	}
 	printRecipe(cmd, recipe)
-	if len(recipe.units) > 0 && !slices.ContainsFunc(dirs, func(dir string) bool { return !excluded.Has(dir) }) {
+	if len(recipe.unitsByBlock) > 0 && !slices.ContainsFunc(dirs, func(dir string) bool { return !excluded.Has(dir) }) {
 		cmd.Print(nextShare)
 		return nil
 	}
@@ -103,12 +103,12 @@ func adoptRootModules(cmd *cobra.Command, p *planner, paths []string, approved b
 		}
 		printNextSteps(cmd, planned)
 	}
-	printUnfinished(cmd, p.roots)
+	printUnfinished(cmd, planned)
 	return nil
 }
 
 // refuseFailures returns an error that holds each root module's.
-func refuseFailures[R job.Report](outcomes []job.Outcome[R]) error {
+func refuseFailures[R any](outcomes []job.Outcome[R]) error {
 	var faults []error
 	for _, o := range outcomes {
 		if o.Err != nil {

@@ -27,14 +27,11 @@ func installAndEdit(cmd *cobra.Command, planned plan) error {
 	var paths []string
 	var undo []func() error
 	byDir := map[string]*rootModule{}
-	for _, root := range planned.adopted {
-		paths, undo = append(paths, root.path), append(undo, undoing(root.Repo))
-		byDir[filepath.Join(job.WorkDir(cmd), root.path)] = root
-	}
 	// Root modules may link to one lock file, and this command holds them all.
 	lockFiles := map[string]*sync.Mutex{}
 	for _, root := range planned.adopted {
-		lockFiles[root.lockDir()] = new(sync.Mutex)
+		paths, undo = append(paths, root.path), append(undo, undoing(root.Repo))
+		byDir[filepath.Join(job.WorkDir(cmd), root.path)], lockFiles[root.lockDir()] = root, new(sync.Mutex)
 	}
 	installed := job.RunOn(cmd, paths, job.Activity{Title: "Root modules set up", Logged: true}, func(ctx context.Context, dir string) (change.Report, error) {
 		turn := lockFiles[byDir[dir].lockDir()]

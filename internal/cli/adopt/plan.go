@@ -40,8 +40,8 @@ type plan struct {
 	adopted []*rootModule
 	// covered has a line for each kind of entry that goes from ignore_changes.
 	covered []string
-	// obstacles has a line for each thing that is left to the user.
-	obstacles []string
+	// obstacles has a line for each thing that is left to the user, in the root modules at the paths in unfinished.
+	obstacles, unfinished []string
 }
 
 func (p *planner) plan() (plan, error) {
@@ -50,7 +50,9 @@ func (p *planner) plan() (plan, error) {
 	}
 	var planned plan
 	for _, root := range p.roots {
-		planned.obstacles = append(planned.obstacles, root.obstacles()...)
+		if obstacles := root.obstacles(); len(obstacles) > 0 {
+			planned.obstacles, planned.unfinished = append(planned.obstacles, obstacles...), append(planned.unfinished, root.path)
+		}
 		if root.held != "" {
 			continue
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 
@@ -29,9 +28,6 @@ type rootModule struct {
 	held     string
 	warnings []string
 }
-
-// Print prints nothing: root modules may share files, so they are planned and shown together.
-func (*rootModule) Print(_, _ io.Writer) {}
 
 // A provider is a provider configuration, with what it needs.
 type provider struct {

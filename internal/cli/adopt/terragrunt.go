@@ -30,9 +30,8 @@ const terragruntHook = `terraform {
 
 // A recipe is what Terragrunt's units need in the provider blocks that they generate.
 type recipe struct {
-	// units are those that have a Cloud Run resource, or may have one.
-	units []string
-	// unitsByBlock holds the units that need each text of the runshim block.
+	// unitsByBlock holds, by the runshim block that they need, the units that have a
+	// Cloud Run resource or may have one.
 	unitsByBlock map[string][]string
 	// upgrades is true if a unit has files of lists, or an earlier release's guard.
 	upgrades bool
@@ -53,7 +52,7 @@ func (p *planner) forTerragrunt(dirs []string) (recipe, error) {
 			return r, err
 		}
 		block := blockAround(include)
-		r.units, r.unitsByBlock[block] = append(r.units, p.short(dir)), append(r.unitsByBlock[block], p.short(dir))
+		r.unitsByBlock[block] = append(r.unitsByBlock[block], p.short(dir))
 		r.upgrades = r.upgrades || include != ""
 	}
 	return r, nil
@@ -89,7 +88,7 @@ downloaded brings its own .runshim.hcl, add ".runshim.hcl" to include too.
 `
 
 func printRecipe(cmd *cobra.Command, r recipe) {
-	if len(r.units) == 0 {
+	if len(r.unitsByBlock) == 0 {
 		return
 	}
 	cmd.Printf("adopt edits nothing for Terragrunt's units, and their ignore_changes stays.\n")

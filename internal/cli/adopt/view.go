@@ -29,9 +29,7 @@ func printPlan(cmd *cobra.Command, planned plan) {
 	for _, root := range planned.adopted {
 		job.PrintWarningsOf(cmd, root.path, root.warnings)
 	}
-	for _, line := range planned.obstacles {
-		cmd.PrintErrln("Warning:", line)
-	}
+	job.PrintWarnings(cmd.ErrOrStderr(), planned.obstacles)
 }
 
 // obstacles says what adopt must leave to the user in a root module.
@@ -75,14 +73,8 @@ func printNextSteps(cmd *cobra.Command, planned plan) {
 }
 
 // printUnfinished comes last, so that nobody takes a part for the whole.
-func printUnfinished(cmd *cobra.Command, all []*rootModule) {
-	var paths []string
-	for _, root := range all {
-		if len(root.obstacles()) > 0 {
-			paths = append(paths, root.path)
-		}
-	}
-	job.PrintSection(cmd.ErrOrStderr(), "\nWarning: these root modules are not set up yet, for the reasons above, so `runshim check --strict` fails there:", paths)
+func printUnfinished(cmd *cobra.Command, planned plan) {
+	job.PrintSection(cmd.ErrOrStderr(), "\nWarning: these root modules are not set up yet, for the reasons above, so `runshim check --strict` fails there:", planned.unfinished)
 }
 
 func confirm(cmd *cobra.Command) bool {

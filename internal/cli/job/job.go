@@ -16,7 +16,7 @@ import (
 // leaves the process's directory and environment alone, so several can run at
 // once. Its report is printed also when it fails, so the zero report must print
 // nothing.
-type Func[R Report] func(ctx context.Context, dir string) (R, error)
+type Func[R any] func(ctx context.Context, dir string) (R, error)
 
 // PerRootModule makes a command run a job and print its reports.
 func PerRootModule[R Report](cmd *cobra.Command, work Func[R]) *cobra.Command {
@@ -47,7 +47,7 @@ func Run[R Report](cmd *cobra.Command, work Func[R]) ([]Outcome[R], error) {
 var errInterrupted = errors.New("interrupted before it started")
 
 // RunOn runs a job on root modules, whose paths lead from the command's directory.
-func RunOn[R Report](cmd *cobra.Command, paths []string, doing Activity, work Func[R]) []Outcome[R] {
+func RunOn[R any](cmd *cobra.Command, paths []string, doing Activity, work Func[R]) []Outcome[R] {
 	outcomes := make([]Outcome[R], len(paths))
 	progress := startProgress(cmd, doing, len(paths))
 	var group errgroup.Group

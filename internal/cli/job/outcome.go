@@ -15,7 +15,7 @@ type Report interface {
 }
 
 // An Outcome is what a job returned for one root module.
-type Outcome[R Report] struct {
+type Outcome[R any] struct {
 	// Path leads from the command's directory to the root module, with slashes.
 	Path   string
 	Report R
@@ -29,7 +29,7 @@ func PrintOutcomes[R Report](cmd *cobra.Command, outcomes []Outcome[R]) error {
 		return outcomes[0].Err
 	}
 	for _, o := range outcomes {
-		o.printUnderHeading(cmd)
+		printUnderHeading(cmd, o)
 	}
 	cmd.Println(summary(outcomes))
 	if Failure(cmd, outcomes) != nil {
@@ -52,7 +52,7 @@ func Failure[R Report](cmd *cobra.Command, outcomes []Outcome[R]) error {
 
 // printUnderHeading also names the root module in each warning and error, for
 // those who read standard error apart.
-func (o Outcome[R]) printUnderHeading(cmd *cobra.Command) {
+func printUnderHeading[R Report](cmd *cobra.Command, o Outcome[R]) {
 	cmd.Printf("==> %s\n", o.Path)
 	var problems strings.Builder
 	o.Report.Print(cmd.OutOrStdout(), &problems)

@@ -160,7 +160,7 @@ func (s *story) applied(p savedPlan, planned slots) {
 		// An edit is made once its value has been live, as far as anyone could tell.
 		switch isLive := live[name] == s.config[name]; {
 		case p.isEmpty(), planned[name] != s.config[name], unchanged && s.unverified:
-		case wrote && !failed && (!unchanged || list == "" || list == "enforce"), isLive:
+		case !failed && (wrote && !unchanged || list == "" || list == "enforce"), isLive:
 			s.made[name] = s.config[name]
 		}
 	}

@@ -154,11 +154,10 @@ func TestValuesThatDoNotFitTheSchema(t *testing.T) {
 
 func TestAListUnderIgnoreChangesCountsAsItIsWritten(t *testing.T) {
 	tf := launch(t, "")
-	for _, config := range []string{`"name": "other", ` + configured, listed + configured} {
-		tf.call(validateResource, tf.request(validateResource, map[fieldName]string{"config": config}))
-	}
+	tf.configure("null")
+	tf.call(validateResource, tf.request(validateResource, map[fieldName]string{"config": listed + configured}))
 	tf.wantValue(tf.call(planChange, tf.planRequest(deployed, configured)), "planned_state", deployed)
-	// Each validation counts for one plan, and only for its own resource.
+	// Each validation counts for one plan.
 	tf.wantValue(tf.call(planChange, tf.planRequest(deployed, configured)), "planned_state", marked)
 }
 

@@ -22,10 +22,14 @@ func scenariosOf(all []scenario, rule string) []scenario {
 	})
 }
 
+// ofNewerPins are the rules for attributes that no pin of the scenarios has. The tests of
+// package normalize run them on types that are written from upstream's source.
+var ofNewerPins = []string{"sandbox-order", "execution-tokens"}
+
 func TestEveryRuleHasAScenario(t *testing.T) {
 	all := scenarios(t)
 	for _, rule := range normalize.Rules() {
-		if len(scenariosOf(all, rule.Name)) == 0 {
+		if len(scenariosOf(all, rule.Name)) == 0 && !slices.Contains(ofNewerPins, rule.Name) {
 			t.Errorf("add testdata/%s.txtar: it shows the fault with upstream alone, and then runs runshim", rule.Name)
 		}
 	}

@@ -97,8 +97,8 @@ func (r Resource) decide(call PlanCall, selection lists.Selection) (*plan, error
 	change.AfterIgnoreChanges = call.Config
 	p := &plan{lists: selection, rules: r.rules(), trustedImages: r.TrustedImages}
 	p.Change, p.keys = change.Paired(stored.Record)
-	if p.LastWrite.Record() == nil && selection.Protects() {
-		p.Clues = cloudrun.Clues{Marks: rules.BearsDeployMarks(p.Change), Earlier: stored.Earlier}
+	if p.LastWrite.Record() == nil {
+		p.Clues = cloudrun.Clues{Marks: selection.Protects() && rules.BearsDeployMarks(p.Change), Earlier: stored.Earlier}
 	}
 	p.Decisions = selection.Decide(p.Change)
 	return p, selection.CheckTwins(p.Change)

@@ -17,7 +17,7 @@ const (
 // private is what runshim keeps in a resource's private data.
 type private struct {
 	*record.Record
-	// Earlier is kept for a protected resource until it has a record.
+	// Earlier is kept for a protected resource, or a job whose token was cleared, until it has a record.
 	Earlier *record.Earlier `json:"earlier,omitempty"`
 	// Intent goes from a plan to its apply, and is never in state.
 	Intent intent `json:"intent,omitzero"`

@@ -30,7 +30,7 @@ func (r Resource) OnRead(call ReadCall) Outcome {
 		if stored.Record != nil {
 			stored.Record = refreshed(stored.Record, read.Change, selection)
 		}
-		if stored.Record == nil && selection.Protects() && !read.Shape.Mapping {
+		if stored.Record == nil && (selection.Protects() && !read.Shape.Mapping || read.LosesToken()) {
 			stored.Earlier = read.NoteChanges(stored.Earlier)
 		}
 		out.Private = private{Record: stored.Record, Earlier: stored.Earlier}.store(call.Private)

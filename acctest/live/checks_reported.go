@@ -120,7 +120,7 @@ var reportedChecks = []check{
 	},
 	{
 		name: "execution-tokens", states: "Any run clears a job's execution token, and a used token gets 409.",
-		rules: []string{"learned"}, untestable: "A token runs the job, which costs money.",
+		rules: []string{"execution-tokens"}, untestable: "A token runs the job, which costs money.",
 	},
 	{
 		name: "mappings", states: "A domain mapping gets the server's labels and annotations, and cannot be updated.",

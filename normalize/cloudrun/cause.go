@@ -1,6 +1,8 @@
 package cloudrun
 
 import (
+	"slices"
+
 	"runshim/normalize/record"
 	"runshim/normalize/value"
 )
@@ -73,6 +75,13 @@ func (c Change) NoteChanges(earlier *record.Earlier) *record.Earlier {
 		earlier = earlier.With(Layout, withAnyContainer(at), was)
 	}
 	return earlier
+}
+
+// LosesToken reports whether State has an execution token that Next no longer has.
+func (c Change) LosesToken() bool {
+	return slices.ContainsFunc(c.Shape.Tokens, func(at value.Path) bool {
+		return !c.State.At(at).IsEmpty() && !value.Same(c.State.At(at), c.Next.At(at))
+	})
 }
 
 // withAnyContainer returns a path without its container's key, which a later call may choose otherwise.

@@ -28,6 +28,8 @@ type Shape struct {
 	// TrafficStatuses is the list of the targets that are in effect.
 	TrafficStatuses value.Path
 	Scaling         []value.Path
+	// Tokens are the attributes whose value starts one run of a job.
+	Tokens []value.Path
 	// Version is the attribute that the server changes with each write.
 	Version value.Path
 	// Conditions is the list that says whether the object is ready. LatestCreated and
@@ -88,6 +90,7 @@ var shapes = map[string]Shape{
 		Metadata:         value.Path{},
 		TemplateMetadata: value.To("template.0"),
 		Spec:             value.To("template.0.template.0"),
+		Tokens:           []value.Path{value.To("start_execution_token"), value.To("run_execution_token")},
 		Version:          value.To("etag"),
 		Conditions:       value.To("terminal_condition"),
 	},

@@ -27,6 +27,7 @@ func All() Set {
 		deployLabels,
 		containerName,
 		revisionName,
+		executionTokens,
 		learned,
 		derivedValues,
 		emptyValues,

@@ -22,8 +22,8 @@ func (p *plan) warnOfSavingRecord() *Notice {
 	}
 	return &Notice{
 		Summary: SavesRecordSummary,
-		Detail: "This update writes nothing to Cloud Run. It saves a record of the configuration in Terraform's state, " +
-			"which runshim needs to tell your next edit from a deploy.",
+		Detail: "Unless the plan replaces the resource, this update writes nothing to Cloud Run. It saves a record of the " +
+			"configuration in Terraform's state, which runshim needs to tell your next edit from a deploy.",
 	}
 }
 

@@ -34,6 +34,14 @@ func mayApplyPlan() bool { return runningCommand().mayApplyPlan() }
 // runsTests reports whether the CLI runs its test command.
 func runsTests() bool { return runningCommand().name == "test" }
 
+// forcesReplacement reports whether the CLI was given -replace. No request says for which resource.
+func forcesReplacement() bool {
+	return slices.ContainsFunc(runningCommand().args, func(arg string) bool {
+		option, _, _ := strings.Cut(arg, "=")
+		return option == "-replace" || option == "--replace"
+	})
+}
+
 // optionsBeforeCommand are those that take the next word as their value: the
 // options of glibc's and musl's loaders, and the CLI's own.
 var optionsBeforeCommand = []string{

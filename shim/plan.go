@@ -3,6 +3,7 @@ package shim
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"runshim/normalize"
 )
@@ -75,6 +76,10 @@ func (s *server) planCloudRun(ctx context.Context, request frame) (frame, error)
 				out.Stop = &normalize.Notice{Summary: driftFailure, Detail: err.Error()}
 			}
 		}
+		// Terraform plans an update before each replacement, and prints the warnings of both.
+		out.Warnings = slices.DeleteFunc(out.Warnings, func(n normalize.Notice) bool {
+			return n.Summary == normalize.SavesRecordSummary && forcesReplacement()
+		})
 		out.Warnings = append(out.Warnings, s.hits.planned(c.rules, call.State, call.Config, out.Hits)...)
 		return c.answer(upstream, reply, fields, out)
 	})

@@ -226,8 +226,8 @@ func TestAWriteThatIsNotCountedIsNotLearned(t *testing.T) {
 func TestADeletionThatUpstreamDoesNotPlanGetsAWarning(t *testing.T) {
 	s := newService(t, "")
 	s.computes = true
-	s.apply(s.with(image1 + `, startup_probe = { period_seconds = 7 }`))
-	if p := s.wantChanges(image1); len(p.Warnings) != 1 || !p.says("stays live") || p.says("period_seconds") {
+	s.apply(s.with(image1).With(value.To("template.0.service_account"), value.String("a")))
+	if p := s.wantChanges(image1); len(p.Warnings) != 1 || !p.says("stays live") || !p.says("service_account") {
 		t.Errorf("warnings: %v", p.Warnings)
 	}
 }

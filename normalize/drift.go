@@ -9,6 +9,7 @@ import (
 
 	"runshim/normalize/cloudrun"
 	"runshim/normalize/merge"
+	"runshim/normalize/rules"
 	"runshim/normalize/value"
 )
 
@@ -39,6 +40,11 @@ type Drift struct {
 func (p *plan) drift() []Drift {
 	ignored := p.ignoredPaths()
 	paths := p.listable(p.unkept(ignored))
+	for _, at := range rules.OmittedSettings(p.Change) {
+		if !slices.ContainsFunc(paths, func(other value.Path) bool { return overlap(other, at) }) {
+			paths = append(paths, at)
+		}
+	}
 	if p.Shape.Traffic != nil && !p.Config.At(p.Shape.Traffic).IsDeclared() {
 		paths = slices.DeleteFunc(paths, p.Shape.IsTraffic)
 		if !slices.Equal(p.Shape.Targets(p.State.At(p.Shape.Traffic)), p.Shape.Targets(nil)) {

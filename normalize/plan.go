@@ -169,12 +169,16 @@ func (r Resource) planUpdate(call PlanCall, selection lists.Selection) (Outcome,
 
 // edit runs the rules and the lists.
 func (p *plan) edit() {
-	p.beforeLists = p.Next
 	// Upstream may have left a value that is known only at apply out of its plan.
-	if !value.Identical(p.State, p.Next) || !p.Config.IsWhollyKnown() {
+	mayChange := !value.Identical(p.State, p.Next) || !p.Config.IsWhollyKnown()
+	if mayChange {
 		p.rules.Plan(rules.BeforeLists, &p.Draft)
-		p.beforeLists = p.Next
+	}
+	p.beforeLists = p.Next
+	if mayChange {
 		p.lists.Keep(&p.Draft)
+	}
+	if p.rules.Plan(rules.Always, &p.Draft); mayChange || len(p.Hits) > 0 {
 		p.rules.Plan(rules.AfterLists, &p.Draft)
 		p.lists.KeepOrder(&p.Draft) // of the entries that those rules have kept
 		p.rules.Plan(rules.Last, &p.Draft)

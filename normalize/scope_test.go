@@ -167,6 +167,8 @@ func (j judge) allows(at, kept, planned string) bool {
 		return true // the update that saves the record
 	case kept == unknown && j.config[at] == omitted && matches(`.*(_probe\..*\.port|\.(sub)?network|concurrency)`, at):
 		return true // derived-values, whose examples say when
+	case kept == omitted && j.config[at] == omitted && j.private != nil && matches(`.*\.(ports|resources|startup_probe)\..*|.*max_instance_count`, at) && j.isOmittedSetting(at):
+		return true
 	case j.isExample(at, kept, planned):
 		return true
 	case !j.state.has(at, kept):
@@ -208,4 +210,14 @@ func (j judge) isExample(at, kept, planned string) bool {
 		inPlace := slices.ContainsFunc(p.attrs, func(attr string) bool { return strings.Contains(at, "."+attr) })
 		return !p.Shows && inPlace && of(cmp.Or(p.Want, p.Read, p.State)).has(at, kept) && of(cmp.Or(p.Planned, p.Config)).has(at, planned)
 	})
+}
+
+// isOmittedSetting reports whether omitted-settings may remove a path: its block was declared
+// at the last write or is now, or the path is enforced.
+func (j judge) isOmittedSetting(at string) bool {
+	block := regexp.MustCompile(`^.*\.(ports|resources|startup_probe|scaling)\.`).FindString(anywhere(at))
+	declares := func(s settings) bool {
+		return slices.ContainsFunc(slices.Collect(maps.Keys(s)), func(path string) bool { return strings.HasPrefix(anywhere(path), block) })
+	}
+	return declares(j.written) || declares(j.config) || j.modeOf(at) == merge.Enforce
 }

@@ -22,8 +22,9 @@ type world struct {
 	state   *value.Value
 	private []byte
 
-	// object is what the server has stored, and sent what the last write sent.
-	object, sent        *value.Value
+	// object is what the server has stored, and sent what the last write sent
+	// in place of prior.
+	object, sent, prior *value.Value
 	generation, writes  int
 	uid                 string
 	reads, writesAtRead int
@@ -74,7 +75,7 @@ func (w *world) interfere() {
 }
 
 func (w *world) write(prior, planned *value.Value) WriteResult {
-	w.sent = w.shape.Settings(planned)
+	w.sent, w.prior = w.shape.Settings(planned), prior
 	if !w.refuse {
 		stored := unknownAsNull(w.sent)
 		if w.alter != nil {

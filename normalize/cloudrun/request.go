@@ -26,14 +26,15 @@ func (r *Request) Edit(rule string, edits ...Edit) {
 }
 
 // Unsend takes out what only kept the plan quiet. Where others have since set a value of
-// their own, that stays.
+// their own, that stays, unless the plan shows a removal.
 func (r *Request) Unsend(paths []UnsentPath) {
 	for _, unsent := range paths {
 		e := Remove(unsent.At)
 		if unsent.Send == SendDeclared {
 			e = r.PutDeclared(unsent.At)
 		}
-		if e.Send = unsent.Send; value.Same(r.base.At(e.At), r.State.At(e.At)) {
+		isRemoval := r.Upstream.At(e.At).IsEmpty() && !r.base.At(e.At).IsEmpty()
+		if e.Send = unsent.Send; isRemoval || value.Same(r.base.At(e.At), r.State.At(e.At)) {
 			r.Edit(unsent.Rule, e)
 		}
 	}

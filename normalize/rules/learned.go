@@ -19,7 +19,7 @@ var learned = Rule{
 		"is quiet after one apply.\n\n" +
 		"Still shows: that value once someone changes it, all that a person or a pipeline has set, and any setting of access or " +
 		"identity. A setting that did not arrive shows with a warning that applying again will not help. One that you delete and " +
-		"upstream leaves live, as it does `liveness_probe`, gets a warning too.",
+		"upstream leaves live, as it does `service_account`, gets a warning too.",
 	Plan:  []Step{planLearned, postponeLearned},
 	Warn:  []Check{warnOfRefused, warnOfUndeleted},
 	Apply: []Step{leaveOutLearned},
@@ -167,10 +167,10 @@ func warnOfUndeleted(c Change) *cloudrun.Notice {
 		return nil
 	}
 	var paths []value.Path
-	state, upstream := c.Shape.Settings(c.State), c.Shape.Settings(c.Upstream)
+	state, upstream, next := c.Shape.Settings(c.State), c.Shape.Settings(c.Upstream), c.Shape.Settings(c.Next)
 	for _, at := range c.LastWrite.EditedPaths() {
 		isInside := slices.ContainsFunc(paths, func(block value.Path) bool { return len(block) < len(at) && block.Equal(at[:len(block)]) })
-		stays := !state.At(at).IsEmpty() && value.Same(state.At(at), upstream.At(at)) && c.LastWrite.DeclaredAs(at, state.At(at))
+		stays := !next.At(at).IsEmpty() && value.Same(state.At(at), upstream.At(at)) && c.LastWrite.DeclaredAs(at, state.At(at))
 		if _, split := cloudrun.SplitMapsOf(c.Next, at); stays && !split && !isInside && !cloudrun.IsLocal(at) && cloudrun.Layout.RoleOf(at) != value.Group &&
 			c.LastWrite.DeletedSince(at) && c.Decisions.Owner(at) == merge.Ours && c.AfterIgnoreChanges.At(at).IsEmpty() {
 			paths = append(paths, at)

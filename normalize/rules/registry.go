@@ -15,6 +15,7 @@ func All() Set {
 		volumeOrder,
 		envOrder,
 		sqlInstanceOrder,
+		omittedSettings,
 		quantities,
 		durations,
 		connectorName,

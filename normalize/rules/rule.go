@@ -39,6 +39,8 @@ const (
 	AfterLists Phase = iota
 	// BeforeLists is for those that add, rename or move list entries.
 	BeforeLists
+	// Always is for those that add a change, and so run even on a plan that has none. It comes before AfterLists.
+	Always
 	// Last is for those that need every entry in its final position.
 	Last
 )

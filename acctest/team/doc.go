@@ -1,3 +1,3 @@
 // Package team tests what a team does to adopt runshim, with real CLIs: the
-// commands of docs/guide.md on several root modules, and plans after migrate.
+// commands of docs/guide.md on several root modules, and plans after adopt.
 package team

@@ -90,7 +90,7 @@ func TestTheGuide(t *testing.T) {
 	rt.Must(t, c.Emulator.Edit(api, set("env.BYPASS", `"1"`)))
 	teammate.follow(guide("The plan is empty. What is live?"))
 
-	rollBack := guide("How do I roll back on purpose?")
+	rollBack := guide("How do I return to the configuration?")
 	list := strings.Index(rollBack["hcl"], "enforce {")
 	configure(rollBack["hcl"][:list] + strings.Replace(sharing, "    allow", rollBack["hcl"][list:]+"allow", 1))
 	teammate.follow(rollBack)

@@ -99,7 +99,7 @@ func rulesPage(rules []normalize.Rule) string {
 	var b strings.Builder
 	b.WriteString(`# Rules
 
-<!-- Generated from normalize/cloudrun/ by "make docs". -->
+<!-- Generated from normalize/rules/ by "make docs". -->
 
 Each rule applies to every Cloud Run resource type and upstream version that has the field. All are on by default, and
 [you can switch any off](lists.md#where-to-write-a-list).

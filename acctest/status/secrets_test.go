@@ -26,6 +26,7 @@ func TestNoSensitiveValueIsShown(t *testing.T) {
 			m := applied(t, setup, "secrets")
 			m.edit("rotated", set("env.TOKEN", "hush-rotated-a"), set("env.PLAIN", "plain-2"), set("env.ADDED", "added"))
 			m.edit("shifted", set("env.TOKEN", "hush-rotated-b"), remove("env.FIRST"))
+			m.edit("variable", set("env.TOKEN", "hush-rotated-v"), set("env.COMPUTED", "plain-2"))
 			m.edit("removed", remove("env.TOKEN"))
 			m.edit("named", set("containers.0.env.0.value", "plain-2"))
 			m.edit("copied", set("env.URL", "db://me:hush-variable@db"), set("env.hush-variable", "1"), set("image", "gcr.io/demo/app:2"))
@@ -38,17 +39,24 @@ func TestNoSensitiveValueIsShown(t *testing.T) {
 			rt.Must(t, m.Emulator.FailLastWrite(service("others")))
 
 			document := m.showsNoSecret("status", "--json", "--show-values").Stdout
+			// Where the variables are a set, one secret marks them all, and the plan does not tell which it is.
+			const inList, inSet = `"sensitive":true}`, `"sensitive":false,"withheld":true}`
+			secret, beside := inSet, inSet
+			if setup.Upstream == machine.SmallUpstream {
+				secret, beside = inList, `"sensitive":false,"live":"plain-2"}`
+			}
 			for address, wanted := range map[string][]string{
-				`env["rotated"]`: {`{"field":"env.TOKEN","sensitive":true}`, `{"field":"env.ADDED","sensitive":false`},
-				`env["shifted"]`: {`{"field":"env.TOKEN","sensitive":true}`},
-				`env["removed"]`: {`{"field":"env.TOKEN","sensitive":true}`},
-				`env["named"]`:   {`{"field":"env.*","sensitive":true}`},
-				`env["copied"]`:  {`{"field":"env.URL","sensitive":true}`, `{"field":"image","sensitive":false,"live":"gcr.io/demo/app:2"}`},
+				`env["rotated"]`:  {`{"field":"env.TOKEN",` + secret, `{"field":"env.PLAIN",` + beside, `{"field":"env.ADDED","sensitive":false`},
+				`env["shifted"]`:  {`{"field":"env.TOKEN",` + secret},
+				`env["removed"]`:  {`{"field":"env.TOKEN",` + secret},
+				`env["named"]`:    {`{"field":"env.*",` + secret},
+				`env["variable"]`: {`{"field":"env.TOKEN","sensitive":true}`, `{"field":"env.COMPUTED",` + beside},
+				`env["copied"]`:   {`{"field":"env.URL","sensitive":true}`, `{"field":"image","sensitive":false,"live":"gcr.io/demo/app:2"}`},
 				"others": {
 					`{"field":"image","sensitive":true}`, `args","sensitive":true}`, `{"field":"annotation.*","sensitive":true}`,
 					`{"field":"label.rotated","sensitive":true}`, `{"field":"label.removed","sensitive":true}`, `{"field":"label.plain","sensitive":false,"live":"label-2"}`,
 				},
-				"v1": {`{"field":"env.TOKEN","sensitive":true}`},
+				"v1": {`{"field":"env.TOKEN",` + inSet},
 			} {
 				rt.Contains(t, address+": "+fieldsOf(document, address), append(wanted, address)...)
 			}
@@ -86,7 +94,7 @@ func (m rootModule) showsNoSecret(args ...string) rig.Result {
 func fieldsOf(document, ending string) string {
 	for _, resource := range gjson.Get(document, "root_modules.0.resources").Array() {
 		if strings.HasSuffix(resource.Get("address").Str, "."+ending) {
-			return resource.Get("fields.#.{field,sensitive,live}|@ugly").Raw
+			return resource.Get("fields.#.{field,sensitive,withheld,live}|@ugly").Raw
 		}
 	}
 	return ""

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -56,9 +57,16 @@ func (s *Shape) TemplateRevision(state *value.Value) string {
 	return revisionName(state.At(s.LatestCreated))
 }
 
+// A Revision is one that traffic names, with the sum of its targets.
+type Revision struct {
+	Name    string
+	Percent int
+	Tags    []string
+}
+
 // Serving returns where traffic goes now, which the settings do not say if the latest write
-// has failed. Each target names its revision.
-func (s *Shape) Serving(state *value.Value) []Target {
+// has failed. The largest share comes first.
+func (s *Shape) Serving(state *value.Value) []Revision {
 	if s.Traffic == nil || state.At(s.LatestReady).IsEmpty() {
 		return nil
 	}
@@ -67,11 +75,19 @@ func (s *Shape) Serving(state *value.Value) []Target {
 		// Older pins lack the statuses.
 		list = state.At(s.Traffic)
 	}
-	var serving []Target
+	var serving []Revision
 	for _, target := range s.Targets(list) {
-		target.Revision = cmp.Or(target.Revision, revisionName(state.At(s.LatestReady)))
-		serving = append(serving, target)
+		name := cmp.Or(target.Revision, revisionName(state.At(s.LatestReady)))
+		i := slices.IndexFunc(serving, func(r Revision) bool { return r.Name == name })
+		if i < 0 {
+			i, serving = len(serving), append(serving, Revision{Name: name})
+		}
+		serving[i].Percent += target.Percent
+		if target.Tag != "" {
+			serving[i].Tags = append(serving[i].Tags, target.Tag)
+		}
 	}
+	slices.SortStableFunc(serving, func(a, b Revision) int { return cmp.Compare(b.Percent, a.Percent) })
 	return serving
 }
 

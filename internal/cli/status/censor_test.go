@@ -33,7 +33,7 @@ func TestCensor(t *testing.T) {
 	labels := func(entries, marks string) state {
 		return state{`"labels": {` + entries + `}, "effective_labels": {` + entries + `}`, `"labels": ` + cmp.Or(marks, "{}")}
 	}
-	first, next := value.To("env.0.value"), value.To("env.1.value")
+	first, next, inSet := value.To("env.0.value"), value.To("env.1.value"), value.To("env").Entry("TOKEN")
 	key := func(attribute, name string) value.Path { return value.To(attribute).Key(name) }
 	for name, c := range map[string]struct {
 		field, text          string
@@ -47,11 +47,13 @@ func TestCensor(t *testing.T) {
 		"moved, and the plan ends": {"env.TOKEN", "x", first, next, env("", plain, token), env("", token), env("", token), "env.TOKEN withheld"},
 		"moved, and unconfigured":  {"env.TOKEN", "x", first, nil, env(second, plain, token), env("", token), env("", token), "env.TOKEN"},
 		"added to a marked set":    {"env.NEW", "x", first, nil, env(`"env": true`), env(`"env": true`, plain), env(`"env": true`, plain), "env.NEW withheld"},
-		"a written value in a set": {"env.PLAIN", "written", first, first, env("", plain), env("", plain), env(`"env": true`, plain), "env.PLAIN withheld"},
-		"a written name in a set":  {"env.TOKEN", "x", first, first, env("", token), env("", token), env(`"env": true`, token), "env.TOKEN"},
-		"another name in a set":    {"env.HUSH", "x", first, first, env("", token), env("", token), env(`"env": true`, token), "env.*"},
-		"an input's name in a set": {"env.INPUT", "x", first, first, env("", token), env("", token), env(`"env": true`, token), "env.INPUT"},
-		"a marked name":            {"env.HUSH", "x", first, first, env("", token), env("", token), env(`"env": [{"name": true}]`, token), "env.*"},
+		"a written value in a set": {"env.TOKEN", "written", inSet, inSet, env("", token), env("", token), env(`"env": true`, token), "env.TOKEN withheld"},
+		"a written name in a set":  {"env.TOKEN", "x", inSet, inSet, env("", token), env("", token), env(`"env": true`, token), "env.TOKEN withheld"},
+		"another name in a set":    {"env.HUSH", "x", inSet, inSet, env("", token), env("", token), env(`"env": true`, token), "env.* withheld"},
+		"an input's name in a set": {"env.INPUT", "x", inSet, inSet, env("", token), env("", token), env(`"env": true`, token), "env.INPUT withheld"},
+		"a known secret in a set":  {"env.TOKEN", "read-secret", inSet, inSet, env("", token), env("", token), env(`"env": true`, token), "env.TOKEN"},
+		"in a marked list":         {"env.TOKEN", "x", first, first, env("", token), env("", token), env(`"env": true`, token), "env.TOKEN"},
+		"a marked name":            {"env.HUSH", "x", first, first, env("", token), env("", token), env(`"env": [{"name": true}]`, token), "env.* withheld"},
 		"a copy of a variable":     {"env.PLAIN", "db://a\"secret@db", first, nil, env("", plain), env("", plain), env("", plain), "env.PLAIN"},
 		"a copy inside JSON":       {"env.PLAIN", `["a\"secret"]`, first, nil, env("", plain), env("", plain), env("", plain), "env.PLAIN"},
 		"a copy of a data source":  {"env.PLAIN", "read-secret", first, nil, env("", plain), env("", plain), env("", plain), "env.PLAIN"},
@@ -73,7 +75,7 @@ func TestCensor(t *testing.T) {
 			file := &tfconfig.File{Content: &tfconfig.Content{Source: []byte(`env = { TOKEN = 1, PLAIN = sensitive(upper("HUSH")), A = "written" } # HUSH`)}}
 			return readSource(&tfconfig.Node{Module: &tfconfig.Module{Files: []*tfconfig.File{file}}})
 		}
-		field := newCensor(p, written).field(object{"t", "i"}, row, true)
+		field := censorsOf(secretsOf(p, written), p.Changes, p.Drift)[object{"t", "i"}].field(row, true)
 		got := field.Field
 		if field.Live != nil || field.Configured != nil {
 			got += " shown"

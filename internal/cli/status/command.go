@@ -3,15 +3,11 @@ package status
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"runshim/internal/cli/inspect"
 	"runshim/internal/cli/job"
-	"runshim/internal/locate"
 	"runshim/internal/tfcli"
-	"runshim/normalize"
 )
 
 // Command returns `runshim status`.
@@ -36,15 +32,15 @@ writes nothing and does not lock the state.`,
   runshim status --recursive --detailed-exitcode    # as a nightly job`,
 		Args: cobra.MatchAll(job.CheckPlanCommand, checkComparesWithLive),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			outcomes, err := job.RunTrials(cmd, args, func(ctx context.Context, t tfcli.Trial, temporary string) (Report, error) {
-				return statusOf(ctx, t, temporary, showValues)
+			outcomes, err := job.RunTrials(cmd, args, func(ctx context.Context, t tfcli.Trial, temporary string) (report, error) {
+				return run(ctx, t, temporary, showValues)
 			})
 			if asJSON {
-				err = job.PrintOutcomesOrJSON(cmd, true, outcomes, err, newStatusJSON)
+				err = job.PrintOutcomesOrJSON(cmd, true, outcomes, err, newReportJSON)
 			} else if err == nil {
 				err = printText(cmd, outcomes)
 			}
-			if err == nil && detailedExitCode && slices.ContainsFunc(outcomes, needsAttention) {
+			if err == nil && detailedExitCode && anyResource(outcomes, resource.needsAttention) {
 				return job.ExitStatus(2)
 			}
 			return err
@@ -59,38 +55,8 @@ writes nothing and does not lock the state.`,
 }
 
 func checkComparesWithLive(_ *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return nil
-	}
 	if name := tfcli.ParseCommand(args).Option("-destroy", "-refresh-only", "-refresh"); name != "" {
 		return fmt.Errorf("status compares what is live with the configuration: leave out %s", name)
 	}
 	return nil
-}
-
-func statusOf(ctx context.Context, t tfcli.Trial, temporary string, showValues bool) (Report, error) {
-	report, err := Run(ctx, t, temporary, showValues)
-	if err != nil {
-		return Report{}, err
-	}
-	// This plan went through runshim. The user's next one may not, and then no list keeps anything.
-	if slices.ContainsFunc(report.Resources, Resource.isKeptByList) && slices.ContainsFunc(t.Repo.Pins, func(pin locate.Pin) bool { return pin.Package.IsUpstream() }) {
-		report.Warnings = append(report.Warnings, inspect.Advice(job.Survey(ctx, t.Repo))...)
-	}
-	return report, nil
-}
-
-func (r Resource) isKeptByList() bool {
-	return slices.ContainsFunc(r.Fields, func(f Field) bool { return f.List != "" && f.List != normalize.IgnoreChanges })
-}
-
-type statusJSON struct {
-	job.OutcomeJSON
-	Report
-}
-
-func newStatusJSON(head job.OutcomeJSON, r Report) statusJSON {
-	return statusJSON{head, Report{
-		Fleet: job.OrEmpty(r.Fleet), Resources: job.OrEmpty(r.Resources), Attention: job.OrEmpty(r.Attention), Warnings: job.OrEmpty(r.Warnings),
-	}}
 }

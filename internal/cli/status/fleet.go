@@ -1,7 +1,6 @@
 package status
 
 import (
-	"cmp"
 	"slices"
 
 	ctyjson "github.com/zclconf/go-cty/cty/json"
@@ -12,52 +11,83 @@ import (
 	"runshim/normalize/value"
 )
 
-// A liveObject is the refreshed state of one Cloud Run resource.
-type liveObject struct {
-	object
-	shape *cloudrun.Shape
-	state *value.Value
-	marks marked
+// A member of the fleet is a service, job or pool as Cloud Run has it.
+type member struct {
+	Address  string `json:"address"`
+	Type     string `json:"type"`
+	Name     string `json:"name"`
+	Location string `json:"location"`
+	Ready    bool   `json:"ready"`
+	// Reason is the server's, if the member is not ready.
+	Reason string `json:"reason"`
+	// Images are those of the template, from which LatestRevision was made. An earlier revision's are not known.
+	Images         []image `json:"images"`
+	LatestRevision string  `json:"latest_revision"`
+	// ImagesServe is false if the latest revision gets no traffic, or a pool's no instances.
+	ImagesServe bool `json:"images_serve"`
+	// Traffic has each revision that gets some, or has a tag. A job has none.
+	Traffic      []share `json:"traffic"`
+	LastModifier string  `json:"last_modifier"`
+	UpdateTime   string  `json:"update_time"`
 }
 
-// member describes a resource with nothing sensitive in it. It returns nil for one that is not
-// Cloud Run's. A domain mapping runs nothing, so it counts only while it is not ready.
-func (c censor) member(change tfcli.ResourceChange, rows []normalize.Drift) (*Member, error) {
-	if !isCloudRun(change.Type) {
-		return nil, nil
+// An image is that of one container or sandbox.
+type image struct {
+	Image     string `json:"image"`
+	Untrusted bool   `json:"untrusted"`
+}
+
+// A share is what one revision gets of the traffic, or of a pool's instances.
+type share struct {
+	Revision string `json:"revision"`
+	// Percent is nil if it is sensitive.
+	Percent *int     `json:"percent"`
+	Tags    []string `json:"tags"`
+	// Latest is set for the revision that has the member's Images.
+	Latest bool `json:"latest"`
+}
+
+func (r report) fleet() []member {
+	var fleet []member
+	for _, res := range r.resources {
+		if res.member != nil {
+			fleet = append(fleet, *res.member)
+		}
 	}
+	return fleet
+}
+
+// member describes a Cloud Run resource with nothing sensitive in it. A domain mapping
+// runs nothing, so it is nil while it is ready.
+func (c censor) member(change tfcli.ResourceChange, rows []normalize.Drift) (*member, error) {
 	var decoded ctyjson.SimpleJSONValue
 	if err := decoded.UnmarshalJSON(change.Change.Before); err != nil {
 		return nil, err
 	}
-	live := liveObject{objectOf(change), cloudrun.ShapeOf(change.Type, nil), cloudrun.FromCty(decoded.Value, decoded.Type()), before(change.Change)}
-	readiness := live.shape.Readiness(live.state)
-	if live.shape.Mapping && readiness.IsReady() {
+	state := cloudrun.FromCty(decoded.Value, decoded.Type())
+	readiness := c.shape.Readiness(state)
+	if c.shape.Mapping && readiness.IsReady() {
 		return nil, nil
 	}
-	m := &Member{
-		Address: change.Address, Type: change.Type, Name: c.textAt(live, value.To("name")), Location: c.textAt(live, value.To("location")),
-		Images: []Image{}, Traffic: []Share{}, deleted: change.Action() == deletedOutside,
+	m := &member{
+		Address: change.Address, Type: change.Type, Name: c.textAt(state, value.To("name")), Location: c.textAt(state, value.To("location")),
+		Images: []image{}, Traffic: []share{},
 	}
-	if m.deleted {
+	if change.Action() == deletedOutside {
 		m.Reason = "It was deleted outside Terraform."
 		return m, nil
 	}
-	who, when := live.shape.LastWriteIn(live.state)
-	m.LastModifier, m.UpdateTime = c.textAt(live, who), c.textAt(live, when)
-	if c.secrets.members[m.LastModifier] {
+	who, when := c.shape.LastWriteIn(state)
+	m.LastModifier, m.UpdateTime = c.textAt(state, who), c.textAt(state, when)
+	if c.doubtful[m.LastModifier] {
 		m.LastModifier = hiddenText
 	}
-	m.Images, m.Traffic = c.images(live, rows), c.shares(live)
-	latest := live.shape.TemplateRevision(live.state)
-	m.LatestRevision = c.revision(live, latest)
-	m.ImagesServe = live.shape.Traffic == nil || slices.ContainsFunc(live.shape.Serving(live.state), func(t cloudrun.Target) bool {
-		return t.Revision == latest && t.Percent > 0
-	})
+	c.addImages(m, state, rows)
+	c.addTraffic(m, state)
 	switch m.Ready = readiness.IsReady(); {
 	case m.Ready:
 	case readiness.Reason != "":
-		m.Reason = c.reason(live, rows, readiness.Reason)
+		m.Reason = c.reason(readiness.Reason, state, rows)
 	case readiness.Pending:
 		m.Reason = "Cloud Run is still working on its latest write."
 	default:
@@ -66,96 +96,72 @@ func (c censor) member(change tfcli.ResourceChange, rows []normalize.Drift) (*Me
 	return m, nil
 }
 
-// textAt returns a text of the live object, unless it is sensitive.
-func (c censor) textAt(live liveObject, at value.Path) string {
-	text := live.state.At(at).Text()
-	isMarked := func(p place) bool { return p.in.at(p.path).holdsSensitive() }
-	places := append(c.places(live.object, normalize.Drift{IsLive: true, LiveAt: at}), place{live.marks, at})
-	if text != "" && (c.secrets.inText(text) || slices.ContainsFunc(places, isMarked)) {
-		return hiddenText
+func (c censor) addImages(m *member, state *value.Value, rows []normalize.Drift) {
+	for _, list := range []value.Path{c.shape.Containers(), c.shape.Sandboxes()} {
+		for i := range state.At(list).Len() {
+			at := list.Join(value.Step{Kind: value.Index, Index: i}).To("image")
+			found := image{Image: c.textAt(state, at)}
+			for _, row := range rows {
+				if row.LiveAt.Equal(at) {
+					found.Untrusted = row.Untrusted
+					found.Image = c.text(found.Image, c.field(row, false).Sensitive)
+				}
+			}
+			m.Images = append(m.Images, found)
+		}
+	}
+}
+
+func (c censor) addTraffic(m *member, state *value.Value) {
+	latest, marksRevisions := c.shape.TemplateRevision(state), c.marksRevisions()
+	m.LatestRevision, m.ImagesServe = c.text(latest, marksRevisions), c.shape.Traffic == nil
+	for _, revision := range c.shape.Serving(state) {
+		s := share{Revision: c.text(revision.Name, marksRevisions), Tags: []string{}, Latest: revision.Name == latest}
+		if !c.marksTargets("percent") {
+			s.Percent = &revision.Percent
+		}
+		for _, tag := range revision.Tags {
+			s.Tags = append(s.Tags, c.text(tag, c.marksTargets("tag")))
+		}
+		if revision.Percent > 0 || len(s.Tags) > 0 {
+			m.Traffic = append(m.Traffic, s)
+		}
+		m.ImagesServe = m.ImagesServe || s.Latest && revision.Percent > 0
+	}
+}
+
+// These stand for a text that is sensitive, and for one that may be.
+const (
+	sensitiveText = "(sensitive)"
+	hiddenText    = "(hidden)"
+)
+
+// text returns a text, unless it is marked or holds a secret.
+func (c censor) text(text string, isMarked bool) string {
+	if text != "" && (isMarked || c.hasSecret(text)) {
+		return sensitiveText
 	}
 	return text
 }
 
-func (c censor) images(live liveObject, rows []normalize.Drift) []Image {
-	images := []Image{}
-	for i := range live.shape.ContainersOf(live.state).Len() {
-		at := live.shape.Containers().Join(value.Step{Kind: value.Index, Index: i}).To("image")
-		image := Image{Image: c.textAt(live, at)}
-		for _, row := range rows {
-			if row.Image && row.LiveAt.Equal(at) {
-				image.Untrusted = row.Untrusted
-				if c.field(live.object, row, false).Sensitive {
-					image.Image = hiddenText
-				}
-			}
-		}
-		images = append(images, image)
-	}
-	return images
+// textAt returns a text of the live object, unless it is sensitive.
+func (c censor) textAt(state *value.Value, at value.Path) string {
+	places := c.places(normalize.Drift{IsLive: true, LiveAt: at})
+	return c.text(state.At(at).Text(), slices.ContainsFunc(places, place.isMarked))
 }
 
-// shares adds up the targets of each revision, and puts the largest first.
-func (c censor) shares(live liveObject) []Share {
-	percents, tags := map[string]int{}, map[string][]string{}
-	var revisions []string
-	for _, target := range live.shape.Serving(live.state) {
-		if !slices.Contains(revisions, target.Revision) && (target.Percent > 0 || target.Tag != "") {
-			revisions = append(revisions, target.Revision)
-		}
-		percents[target.Revision] += target.Percent
-		if target.Tag != "" {
-			tags[target.Revision] = append(tags[target.Revision], target.Tag)
-		}
-	}
-	slices.SortStableFunc(revisions, func(a, b string) int { return cmp.Compare(percents[b], percents[a]) })
-	shares := []Share{}
-	for _, revision := range revisions {
-		share := Share{Revision: c.revision(live, revision), Tags: []string{}, Latest: revision == live.shape.TemplateRevision(live.state)}
-		if !c.marksTargets(live.object, "percent") {
-			share.Percent = new(percents[revision])
-		}
-		for _, tag := range tags[revision] {
-			if c.marksTargets(live.object, "tag") || c.secrets.inText(tag) {
-				tag = hiddenText
-			}
-			share.Tags = append(share.Tags, tag)
-		}
-		shares = append(shares, share)
-	}
-	return shares
-}
-
-// revision returns a revision's name, unless it is sensitive.
-func (c censor) revision(live liveObject, name string) string {
-	if name != "" && (c.marksRevisions(live.object) || c.secrets.inText(name)) {
-		return hiddenText
-	}
-	return name
-}
-
-// marksRevisions reports whether the names of an object's revisions are sensitive. The
+// marksRevisions reports whether the names of the object's revisions are sensitive. The
 // server copies them from the configuration to attributes that Terraform does not mark.
-func (c censor) marksRevisions(of object) bool {
-	shape := cloudrun.ShapeOf(of.resourceType, nil)
-	return c.marksTargets(of, shape.TargetRevision) || slices.ContainsFunc(c.versions(of), func(m marked) bool {
-		return m.at(value.To("name")).isSensitive() || m.at(shape.Revision).isSensitive()
+func (c censor) marksRevisions() bool {
+	return c.marksTargets(c.shape.TargetRevision) || slices.ContainsFunc(c.versions(), func(m marked) bool {
+		return m.at(value.To("name")).isSensitive() || m.at(c.shape.Revision).isSensitive()
 	})
 }
 
-// marksTargets reports whether an attribute is sensitive in any entry of an object's traffic.
-func (c censor) marksTargets(of object, attribute string) bool {
-	return slices.ContainsFunc(c.versions(of), func(m marked) bool {
-		targets := m.at(cloudrun.ShapeOf(of.resourceType, nil).Traffic)
+// marksTargets reports whether an attribute is sensitive in any entry of the object's traffic.
+func (c censor) marksTargets(attribute string) bool {
+	return slices.ContainsFunc(c.versions(), func(m marked) bool {
+		targets := m.at(c.shape.Traffic)
 		return targets.isSensitive() || holdsTrue(targets.marks.Get("#."+attribute))
 	})
-}
-
-// versions returns an object as it was saved, as it is, and as it is planned.
-func (c censor) versions(of object) []marked {
-	var all []marked
-	for _, change := range slices.Concat(c.refreshes[of], c.changes[of]) {
-		all = append(all, before(change), after(change))
-	}
-	return all
 }

@@ -8,67 +8,67 @@ import (
 	"strings"
 
 	"runshim/normalize"
+	"runshim/normalize/value"
 )
 
-// cutOut stands for a part of the server's reason that may be sensitive.
-const cutOut = "(hidden)"
-
 var word = regexp.MustCompile(`[\pL\pN]+`)
+
+func wordsIn(text string) []string { return word.FindAllString(strings.ToLower(text), -1) }
 
 // reason returns the server's message without what it may quote of a secret. The server may
 // quote only a part of a value, or respell it, as when it gives an image with its digest. So
 // whatever shares a word with one of the object's own secrets goes too.
-func (c censor) reason(live liveObject, rows []normalize.Drift, message string) string {
-	own := c.secretsIn(live, rows)
-	all := slices.AppendSeq(slices.AppendSeq(slices.Clone(own), maps.Keys(c.secrets.texts)), maps.Keys(c.secrets.keys))
+func (c censor) reason(message string, state *value.Value, rows []normalize.Drift) string {
+	own := c.ownSecrets(state, rows)
+	all := slices.Concat(own, slices.Collect(maps.Keys(c.certain)), slices.Collect(maps.Keys(c.keys)))
 	slices.SortFunc(all, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	for _, secret := range all {
 		if len(secret) >= shortestSought {
-			message = strings.ReplaceAll(message, secret, cutOut)
+			message = strings.ReplaceAll(message, secret, hiddenText)
 		}
 	}
-	telling := map[string]bool{}
+	telling := set{}
 	for _, secret := range own {
-		words := word.FindAllString(strings.ToLower(secret), -1)
-		if long := slices.DeleteFunc(slices.Clone(words), func(w string) bool { return len(w) < shortestSought }); len(long) > 0 {
-			words = long
+		words := slices.DeleteFunc(wordsIn(secret), func(w string) bool { return len(w) < shortestSought })
+		if len(words) == 0 {
+			words = wordsIn(secret)
 		}
-		addAll(telling, words)
+		telling.add(words...)
 	}
 	parts := strings.Fields(message)
 	for i, part := range parts {
-		if slices.ContainsFunc(word.FindAllString(strings.ToLower(part), -1), func(w string) bool { return telling[w] }) {
-			parts[i] = cutOut
+		if slices.ContainsFunc(wordsIn(part), func(w string) bool { return telling[w] }) {
+			parts[i] = hiddenText
 		}
 	}
 	return strings.Join(parts, " ")
 }
 
-// secretsIn returns the texts of one object that are or may be sensitive.
-func (c censor) secretsIn(live liveObject, rows []normalize.Drift) []string {
-	marked := newSecrets()
-	marked.add(c.versions(live.object)...)
-	own := slices.Collect(maps.Keys(marked.texts))
-	for member := range marked.members {
-		if !marked.entryNames[member] || !c.isPublic(member) {
-			own = append(own, member)
+// ownSecrets returns the texts of the object that are or may be sensitive.
+func (c censor) ownSecrets(state *value.Value, rows []normalize.Drift) []string {
+	var own []string
+	for _, version := range c.versions() {
+		for _, part := range version.secretParts() {
+			texts, _ := contentOf(part)
+			names, _ := contentOf(part.Get("#.name"))
+			own = append(own, slices.DeleteFunc(texts, func(text string) bool { return slices.Contains(names, text) && c.isPublic(text) })...)
 		}
-	}
-	for secret := range c.secrets.texts {
-		if strings.Contains(live.marks.value.Raw, secret) {
-			own = append(own, secret)
+		for secret := range c.certain {
+			if strings.Contains(version.value.Raw, secret) {
+				own = append(own, secret)
+			}
 		}
 	}
 	for _, row := range rows {
-		if field := c.field(live.object, row, true); row.IsLive && field.Live == nil && !row.Traffic {
+		if row.IsLive && !row.Traffic && c.field(row, true).Live == nil {
 			texts, _ := contentOfText(row.Live)
 			own = append(own, texts...)
 		}
 	}
-	if live.shape.Traffic != nil && c.marksRevisions(live.object) {
-		own = append(own, live.shape.TemplateRevision(live.state))
-		for _, target := range live.shape.Serving(live.state) {
-			own = append(own, target.Revision)
+	if c.marksRevisions() {
+		own = append(own, c.shape.TemplateRevision(state))
+		for _, revision := range c.shape.Serving(state) {
+			own = append(own, revision.Name)
 		}
 	}
 	return own

@@ -1,69 +1,29 @@
 package status
 
 import (
-	"reflect"
 	"slices"
+
+	"runshim/internal/cli/job"
+	"runshim/normalize"
 )
 
-// A Report is what status found in one root module. Its lists are by address.
-type Report struct {
-	// Fleet has every service, job and pool.
-	Fleet []Member `json:"fleet"`
-	// Resources are those that differ from the configuration.
-	Resources []Resource `json:"resources"`
-	// Attention has the resources for which --detailed-exitcode gives 2.
-	Attention []Attention `json:"attention"`
-	Warnings  []string    `json:"warnings"`
-
-	// unapplied is set if the plan has more to do to a Cloud Run resource than Resources says.
+// A report is what status found in one root module. It holds nothing sensitive.
+type report struct {
+	// resources are all that the state has, by address.
+	resources []resource
+	warnings  []string
+	// unapplied is set if an apply would write to Cloud Run.
 	unapplied bool
-	// short is how much the table above the fields has abbreviated.
-	short brevity
 }
 
-// A Member is a service, job or pool as Cloud Run has it. A text that is sensitive reads as hiddenText.
-type Member struct {
-	Address  string `json:"address"`
-	Type     string `json:"type"`
-	Name     string `json:"name"`
-	Location string `json:"location"`
-	Ready    bool   `json:"ready"`
-	// Reason is the server's, if the member is not ready.
-	Reason string `json:"reason"`
-	// Images are those of the template, from which LatestRevision was made. An earlier revision's are not known.
-	Images         []Image `json:"images"`
-	LatestRevision string  `json:"latest_revision"`
-	// ImagesServe is false if the latest revision gets no traffic, or a pool's no instances.
-	ImagesServe bool `json:"images_serve"`
-	// Traffic has each revision that gets some, or has a tag. A job has none.
-	Traffic      []Share `json:"traffic"`
-	LastModifier string  `json:"last_modifier"`
-	UpdateTime   string  `json:"update_time"`
-
-	deleted bool
+func (r report) reliesOnList() bool {
+	return slices.ContainsFunc(r.resources, func(res resource) bool {
+		return slices.ContainsFunc(res.Fields, func(f field) bool { return f.List != "" && f.List != normalize.IgnoreChanges })
+	})
 }
 
-// hiddenText stands for a text that is sensitive.
-const hiddenText = "(sensitive)"
-
-// An Image is that of one container.
-type Image struct {
-	Image     string `json:"image"`
-	Untrusted bool   `json:"untrusted"`
-}
-
-// A Share is what one revision gets of the traffic, or of a pool's instances.
-type Share struct {
-	Revision string `json:"revision"`
-	// Percent is nil if it is sensitive.
-	Percent *int     `json:"percent"`
-	Tags    []string `json:"tags"`
-	// Latest is set for the revision that has the member's Images.
-	Latest bool `json:"latest"`
-}
-
-// A Resource is one whose live object is not as configured.
-type Resource struct {
+// A resource says how a live object differs from its configuration, if it does.
+type resource struct {
 	Address string `json:"address"`
 	Type    string `json:"type"`
 	// Deleted is set if the object is gone, and Replaced if the next apply replaces it.
@@ -71,18 +31,23 @@ type Resource struct {
 	Replaced bool `json:"replaced"`
 	// Stops is set if a plan is an error, because it would undo a deploy or leave an untrusted image.
 	Stops  bool    `json:"stops"`
-	Fields []Field `json:"fields"`
+	Fields []field `json:"fields"`
 
 	// stop is the summary of that error.
 	stop string
+	// member is nil for a resource outside the fleet.
+	member *member
 	// unexamined is set if the plan changes the resource, and the provider has not said why.
 	tainted, unexamined bool
-	// idleImages is set if the live images get no traffic.
-	idleImages bool
 }
 
-// A Field is one difference.
-type Field struct {
+func (r resource) differs() bool { return len(r.Fields) > 0 || r.Deleted || r.Stops }
+
+// hasIdleImages reports whether the images of the live template get no traffic.
+func (r resource) hasIdleImages() bool { return r.member != nil && !r.member.ImagesServe }
+
+// A field is one difference.
+type field struct {
 	// Field is valid in a list.
 	Field string `json:"field"`
 	// List is the kind of list that covers the field, ignore_changes, or "".
@@ -102,71 +67,58 @@ type Field struct {
 	isImage bool
 }
 
-func (f Field) equal(other Field) bool { return reflect.DeepEqual(f, other) }
+// A problem is a reason for --detailed-exitcode to give 2. Its code is for --json, and its text for people.
+type problem struct {
+	code, text string
+	holds      func(resource) bool
+}
 
-// Attention says what is wrong with one resource.
-type Attention struct {
+func (p problem) MarshalText() ([]byte, error) { return []byte(p.code), nil }
+
+// allProblems has the gravest first.
+var allProblems = []problem{
+	{"deleted", "deleted outside Terraform", func(r resource) bool { return r.Deleted }},
+	{"not_ready", "not ready", func(r resource) bool { return r.member != nil && !r.member.Ready && !r.Deleted }},
+	{"untrusted_image", "untrusted image", func(r resource) bool {
+		return r.member != nil && slices.ContainsFunc(r.member.Images, func(i image) bool { return i.Untrusted })
+	}},
+	{"plan_stops", "a plan stops", func(r resource) bool { return r.Stops }},
+	{"tainted", "tainted", func(r resource) bool { return r.tainted }},
+	{"drift", "drift that nothing keeps", func(r resource) bool {
+		return slices.ContainsFunc(r.Fields, func(f field) bool { return !f.Kept })
+	}},
+	{"not_examined", "changes that were not examined", func(r resource) bool { return r.unexamined }},
+}
+
+func (r resource) problems() []problem {
+	return slices.DeleteFunc(slices.Clone(allProblems), func(p problem) bool { return !p.holds(r) })
+}
+
+func (r resource) needsAttention() bool { return len(r.problems()) > 0 }
+
+// reportJSON is a root module's entry in --json.
+type reportJSON struct {
+	job.OutcomeJSON
+	Fleet     []member        `json:"fleet"`
+	Resources []resource      `json:"resources"`
+	Attention []attentionJSON `json:"attention"`
+	Warnings  []string        `json:"warnings"`
+}
+
+type attentionJSON struct {
 	Address  string    `json:"address"`
-	Problems []Problem `json:"problems"`
+	Problems []problem `json:"problems"`
 }
 
-// A Problem is a reason for --detailed-exitcode to give 2.
-type Problem string
-
-// The problems, the gravest first.
-const (
-	Deleted    Problem = "deleted"
-	NotReady   Problem = "not_ready"
-	Untrusted  Problem = "untrusted_image"
-	Stops      Problem = "plan_stops"
-	Tainted    Problem = "tainted"
-	Drifted    Problem = "drift"
-	Unexamined Problem = "not_examined"
-)
-
-// add puts a resource in the lists where it belongs. The member is nil for one outside the fleet.
-func (r *Report) add(resource Resource, member *Member) {
-	if member != nil {
-		r.Fleet = append(r.Fleet, *member)
-		resource.idleImages = !member.ImagesServe
-	}
-	if len(resource.Fields) > 0 || resource.Deleted || resource.Stops {
-		r.Resources = append(r.Resources, resource)
-	}
-	if problems := problemsOf(resource, member); len(problems) > 0 {
-		r.Attention = append(r.Attention, Attention{resource.Address, problems})
-	}
-	if resource.unexamined {
-		r.Warnings = append(r.Warnings, resource.Address+" has changes that runshim did not examine, as when "+
-			"every rule is disabled, or the plan runs on another machine. Read the plan itself.")
-	}
-}
-
-func problemsOf(r Resource, m *Member) []Problem {
-	var problems []Problem
-	for _, p := range []struct {
-		problem Problem
-		holds   bool
-	}{
-		{Deleted, r.Deleted},
-		{NotReady, m != nil && !m.Ready && !r.Deleted},
-		{Untrusted, m != nil && slices.ContainsFunc(m.Images, func(image Image) bool { return image.Untrusted })},
-		{Stops, r.Stops},
-		{Tainted, m != nil && r.tainted},
-		{Drifted, slices.ContainsFunc(r.Fields, func(f Field) bool { return !f.Kept })},
-		{Unexamined, r.unexamined},
-	} {
-		if p.holds {
-			problems = append(problems, p.problem)
+func newReportJSON(head job.OutcomeJSON, r report) reportJSON {
+	out := reportJSON{head, job.OrEmpty(r.fleet()), []resource{}, []attentionJSON{}, job.OrEmpty(r.warnings)}
+	for _, res := range r.resources {
+		if res.differs() {
+			out.Resources = append(out.Resources, res)
+		}
+		if res.needsAttention() {
+			out.Attention = append(out.Attention, attentionJSON{res.Address, res.problems()})
 		}
 	}
-	return problems
-}
-
-// problemsAt returns those of the resource at an address.
-func (r Report) problemsAt(address string) []Problem {
-	if i := slices.IndexFunc(r.Attention, func(a Attention) bool { return a.Address == address }); i >= 0 {
-		return r.Attention[i].Problems
-	}
-	return nil
+	return out
 }

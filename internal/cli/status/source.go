@@ -13,13 +13,13 @@ import (
 type source struct {
 	// words are the identifiers and strings, but for those inside a call of sensitive. One
 	// secret marks a whole set of variables, and these words tell which names in it are no secret.
-	words map[string]bool
+	words set
 	// mayMark is false if every file was read, and none could make a value sensitive.
 	mayMark bool
 }
 
 func readSource(root *tfconfig.Node) source {
-	s := source{words: map[string]bool{}}
+	s := source{words: set{}}
 	files := map[*tfconfig.File]bool{}
 	for _, module := range root.All() {
 		s.mayMark = s.mayMark || module.Missing || len(module.Files) == 0
@@ -30,7 +30,7 @@ func readSource(root *tfconfig.Node) source {
 	for file := range files {
 		// A template file can call any function.
 		s.mayMark = s.mayMark || file.Err != nil || bytes.Contains(file.Source, []byte("sensitive")) || bytes.Contains(file.Source, []byte("templatefile"))
-		addAll(s.words, wordsOf(file))
+		s.words.add(wordsOf(file)...)
 	}
 	return s
 }

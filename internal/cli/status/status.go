@@ -16,45 +16,58 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/tidwall/gjson"
+
+	"runshim/internal/cli/inspect"
 	"runshim/internal/cli/job"
+	"runshim/internal/locate"
 	"runshim/internal/tfcli"
 	"runshim/normalize"
 	"runshim/shim"
 )
 
-// Run makes one plan, whose files lie below scratch, which must be private. The
-// report has images, and with allValues other values too, unless they are sensitive.
-func Run(ctx context.Context, t tfcli.Trial, scratch string, allValues bool) (Report, error) {
+// run makes one plan, whose files lie below scratch, which must be private. The report
+// has images and traffic, and with allValues other values too, unless they are sensitive.
+func run(ctx context.Context, t tfcli.Trial, scratch string, allValues bool) (report, error) {
 	planner, err := t.Planner(scratch, tfcli.Runshim)
 	if err != nil {
-		return Report{}, err
+		return report{}, err
 	}
 	defer func() { _ = os.RemoveAll(planner.Dir) }()
 	driftFile := filepath.Join(planner.Dir, "drift")
 	if err := os.WriteFile(driftFile, nil, 0o600); err != nil {
-		return Report{}, err
+		return report{}, err
 	}
 	planner.Setenv(shim.DriftVariable, driftFile)
 	log, err := planner.Plan(ctx, "-lock=false", "-refresh=true")
 	if err != nil {
-		return Report{}, err
+		return report{}, err
 	}
 	found, err := readDrift(driftFile)
 	if err != nil {
-		return Report{}, err
+		return report{}, err
 	}
 	p, err := planner.Show(ctx)
 	if err != nil {
-		return Report{}, err
+		return report{}, err
 	}
 	source := sync.OnceValue(func() source { return readSource(job.Survey(ctx, t.Repo).Root) })
-	return newReport(log, p, found, newCensor(p, source), allValues)
+	r, err := newReport(log, p, found, secretsOf(p, source), allValues)
+	// This plan went through runshim. The user's next one may not, and then no list keeps anything.
+	if r.reliesOnList() && slices.ContainsFunc(t.Repo.Pins, func(pin locate.Pin) bool { return pin.Package.IsUpstream() }) {
+		r.warnings = append(r.warnings, inspect.Advice(job.Survey(ctx, t.Repo))...)
+	}
+	return r, err
+}
+
+// An object is a live object, by its resource type and id. Several resources may manage one.
+type object struct{ resourceType, id string }
+
+func objectOf(c tfcli.ResourceChange) object {
+	return object{c.Type, gjson.GetBytes(c.Change.Before, "id").Str}
 }
 
 func isCloudRun(resourceType string) bool { return slices.Contains(normalize.Types(), resourceType) }
-
-// An object is a live object, by its resource type and id.
-type object struct{ resourceType, id string }
 
 // drift has an entry for each object that the provider has examined.
 type drift map[object][]normalize.Drift
@@ -66,52 +79,81 @@ func readDrift(path string) (drift, error) {
 	}
 	found := drift{}
 	for line := range bytes.Lines(lines) {
-		var report shim.DriftReport
-		if err := json.Unmarshal(line, &report); err != nil {
+		var told shim.DriftReport
+		if err := json.Unmarshal(line, &told); err != nil {
 			return nil, fmt.Errorf("cannot read what the provider reported (check that the temporary directory has room): %w", err)
 		}
-		key := object{report.Type, report.ID}
-		found[key] = append(found[key], report.Rows...)
+		key := object{told.Type, told.ID}
+		found[key] = append(found[key], told.Rows...)
 	}
 	return found, nil
 }
 
-func newReport(log tfcli.Log, p tfcli.Plan, found drift, c censor, allValues bool) (Report, error) {
-	said := readLog(log)
-	report := Report{Warnings: said.warnings, unapplied: said.unapplied}
-	for _, change := range existing(p) {
+func newReport(log tfcli.Log, p tfcli.Plan, found drift, known secrets, allValues bool) (report, error) {
+	r, stops := readLog(log)
+	changes := existing(p)
+	censors := censorsOf(known, changes, p.Drift)
+	for _, change := range changes {
+		c, action := censors[objectOf(change)], change.Action()
 		rows, examined := found[objectOf(change)]
-		resource := Resource{
-			Address: change.Address, Type: change.Type, Fields: fieldsOf(change, rows, c, allValues),
-			Deleted: change.Action() == deletedOutside, Replaced: change.Action() == tfcli.Replace,
-			Stops: said.stops[change.Address] != "", stop: said.stops[change.Address],
-			tainted:    change.IsTainted(),
-			unexamined: !examined && isCloudRun(change.Type) && !change.IsTainted() && (change.Action() == tfcli.Update || change.Action() == tfcli.Replace),
+		res := resource{
+			Address: change.Address, Type: change.Type, Fields: c.fields(rows, action == tfcli.Replace, allValues),
+			Deleted: action == deletedOutside, Replaced: action == tfcli.Replace,
+			Stops: stops[change.Address] != "", stop: stops[change.Address],
 		}
-		member, err := c.member(change, rows)
-		if err != nil {
-			return Report{}, fmt.Errorf("cannot read what the plan says of %s: %w", change.Address, err)
+		if isCloudRun(change.Type) {
+			var err error
+			if res.member, err = c.member(change, rows); err != nil {
+				return report{}, fmt.Errorf("cannot read what the plan says of %s: %w", change.Address, err)
+			}
+			res.tainted = change.IsTainted()
+			res.unexamined = !examined && !res.tainted && (action == tfcli.Update || action == tfcli.Replace)
 		}
-		report.add(resource, member)
+		if res.unexamined {
+			r.warnings = append(r.warnings, res.Address+" has changes that runshim did not examine, as when "+
+				"every rule is disabled, or the plan runs on another machine. Read the plan itself.")
+		}
+		r.resources = append(r.resources, res)
 	}
-	return report, nil
+	return r, nil
 }
 
-// fieldsOf returns images first, and the rest by name. It sorts what is shown, so
-// the order says nothing of a hidden name.
-func fieldsOf(change tfcli.ResourceChange, rows []normalize.Drift, c censor, allValues bool) []Field {
-	var images, others []Field
-	for _, row := range rows {
-		field := c.field(objectOf(change), row, allValues)
-		field.Kept = field.Kept && change.Action() != tfcli.Replace
-		switch {
-		case field.Kept && !field.IsLive && !field.IsConfigured: // a default of upstream's, in a block that is gone
-		case row.Image:
-			images = append(images, field)
-		case !slices.ContainsFunc(others, field.equal):
-			others = append(others, field)
+// deletedOutside is the action of a Cloud Run resource that the refresh did not find.
+const deletedOutside tfcli.Action = "deleted outside"
+
+// existing returns the change of each resource that the state has, by address.
+func existing(p tfcli.Plan) []tfcli.ResourceChange {
+	changes := slices.Clone(p.Changes)
+	for _, refresh := range p.Drift {
+		if refresh.Action() == tfcli.Delete && isCloudRun(refresh.Type) {
+			refresh.Change.Actions = []string{string(deletedOutside)}
+			changes = append(changes, refresh)
 		}
 	}
-	slices.SortStableFunc(others, func(a, b Field) int { return cmp.Compare(a.Field, b.Field) })
-	return job.OrEmpty(append(images, others...))
+	changes = slices.DeleteFunc(changes, func(c tfcli.ResourceChange) bool {
+		return c.Mode != "managed" || c.Deposed != "" || !gjson.ParseBytes(c.Change.Before).IsObject()
+	})
+	slices.SortFunc(changes, func(a, b tfcli.ResourceChange) int { return cmp.Compare(a.Address, b.Address) })
+	return changes
+}
+
+// readLog returns a report with no resources yet, and the summary of each stop by address.
+func readLog(log tfcli.Log) (r report, stops map[string]string) {
+	stops = map[string]string{}
+	savesRecord := map[string]bool{}
+	for _, d := range log.Diagnostics {
+		switch {
+		case d.Summary == normalize.StopSummary || d.Summary == normalize.UntrustedSummary:
+			stops[d.Address] = d.Summary
+		case d.Summary == normalize.SavesRecordSummary:
+			savesRecord[d.Address] = true
+		case d.IsOwn() && !d.OnResource() && !slices.Contains(r.warnings, d.Detail):
+			r.warnings = append(r.warnings, d.Detail)
+		}
+	}
+	r.unapplied = slices.ContainsFunc(log.Planned, func(c tfcli.LoggedChange) bool {
+		writes := slices.Contains([]string{"create", "update", "replace", "delete"}, c.Action)
+		return writes && isCloudRun(c.Resource.Type) && !savesRecord[c.Resource.Address]
+	})
+	return r, stops
 }

@@ -3,21 +3,14 @@ package status
 import (
 	"cmp"
 	"fmt"
-	"strconv"
+	"regexp"
 	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"github.com/mitchellh/go-wordwrap"
 
 	"runshim/normalize"
 )
 
-// screenWidth is the number of columns that the text keeps to, unless one word is longer.
-const screenWidth = 120
-
-// text returns the resource's address, and below that its fields. Shorten abbreviates an image.
-func (r Resource) text(shorten func(image string) string) string {
+// text returns the resource's address, and below that its fields.
+func (r resource) text() string {
 	nameWidth, listWidth := 0, len("no list")
 	for _, f := range r.Fields {
 		nameWidth = max(nameWidth, width(printable(f.Field)))
@@ -31,7 +24,10 @@ func (r Resource) text(shorten func(image string) string) string {
 		if f.Kept {
 			start += fmt.Sprintf("%-*s   ", listWidth, cmp.Or(f.List, "no list"))
 		}
-		text += hanging(start, r.describe(f, screenWidth-width(start), shorten))
+		if f.isImage && width(start+r.describe(f)) > screenWidth {
+			f = withShortImages(f)
+		}
+		text += hanging(start, r.describe(f))
 	}
 	if r.Deleted {
 		text += "  It was deleted outside Terraform.\n"
@@ -48,57 +44,44 @@ func (r Resource) text(shorten func(image string) string) string {
 	return text
 }
 
-// describe returns a field's values and fate. Images that need more room than there is are
-// abbreviated, and the configured one loses the repository that it shares with the live one.
-func (r Resource) describe(f Field, room int, shorten func(image string) string) string {
-	if text := r.fateAndValues(f); width(text) <= room || !f.isImage {
-		return text
-	}
-	if f.Live != nil && f.Configured != nil {
-		if repository := repositoryOf(*f.Configured); repository == repositoryOf(*f.Live) && repository != *f.Configured {
-			f.Configured = new("..." + strings.TrimPrefix(*f.Configured, repository))
-		}
-	}
+// repository matches an image up to its tag or digest.
+var repository = regexp.MustCompile(`^(.*/)?[^:@]*`)
+
+// withShortImages shortens hashes, and takes from the configured image the repository that it shares with the live one.
+func withShortImages(f field) field {
 	if f.Live != nil {
-		f.Live = new(shorten(*f.Live))
+		f.Live = new(shortHashes.image(*f.Live, ""))
 	}
 	if f.Configured != nil {
-		f.Configured = new(shorten(*f.Configured))
+		f.Configured = new(shortHashes.image(*f.Configured, ""))
+		if own := repository.FindString(*f.Configured); f.Live != nil && own == repository.FindString(*f.Live) && own != *f.Configured {
+			f.Configured = new("..." + strings.TrimPrefix(*f.Configured, own))
+		}
 	}
-	return r.fateAndValues(f)
+	return f
 }
 
-// repositoryOf returns an image without its tag or digest.
-func repositoryOf(image string) string {
-	name := strings.LastIndex(image, "/") + 1
-	if end := strings.IndexAny(image[name:], ":@"); end >= 0 {
-		return image[:name+end]
-	}
-	return image
-}
-
-func (r Resource) fateAndValues(f Field) string {
-	values := f.values(r.idleImages)
+// describe returns a field's values, and its fate unless it is kept.
+func (r resource) describe(f field) string {
 	if f.Kept {
-		return values
+		return r.values(f)
 	}
-	fate := "the next apply reverts it"
+	text := cmp.Or(f.List, "no list") + ": the next apply reverts it"
 	if r.Stops {
-		fate = "an apply would revert it"
+		text = cmp.Or(f.List, "no list") + ": an apply would revert it"
 	}
-	text := cmp.Or(f.List, "no list") + ": " + fate
 	if f.Live != nil || f.Configured != nil || f.Sensitive || f.Withheld {
-		text += " (" + values + ")"
+		text += " (" + r.values(f) + ")"
 	}
 	return text
 }
 
-func (f Field) values(idleImages bool) string {
+func (r resource) values(f field) string {
 	var parts []string
 	switch {
 	case !f.IsLive:
 		parts = append(parts, "not live")
-	case f.Live != nil && f.isImage && idleImages:
+	case f.Live != nil && f.isImage && r.hasIdleImages():
 		parts = append(parts, printable(*f.Live)+" (not serving)")
 	case f.Live != nil:
 		parts = append(parts, printable(*f.Live))
@@ -118,22 +101,4 @@ func (f Field) values(idleImages bool) string {
 		parts = append(parts, "value withheld")
 	}
 	return strings.Join(parts, ", ")
-}
-
-// hanging returns whole lines: start, and beside it a text that is wrapped to fit the screen.
-func hanging(start, text string) string {
-	const leastRoom = 40
-	indent := strings.Repeat(" ", width(start))
-	wrapped := wordwrap.WrapString(text, uint(max(screenWidth-len(indent), leastRoom)))
-	return start + strings.ReplaceAll(wrapped, "\n", "\n"+indent) + "\n"
-}
-
-func width(text string) int { return utf8.RuneCountInString(text) }
-
-// printable quotes a text that would be invisible, or would act on a terminal.
-func printable(text string) string {
-	if text == "" || text != strings.TrimSpace(text) || strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) }) {
-		return strconv.Quote(text)
-	}
-	return text
 }

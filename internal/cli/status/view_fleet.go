@@ -9,27 +9,109 @@ import (
 	"time"
 )
 
-// fleetEntries returns the table's entries for a root module's members, by name.
-func fleetEntries(r Report, short brevity) []entry {
-	var entries []entry
-	labels, registry := labelsOf(r.Fleet), commonRegistry(r.Fleet)
-	for _, m := range r.Fleet {
-		cells := memberCells{m, short, registry}
-		images, traffic := cells.imagesAndTraffic()
-		problems := r.problemsAt(m.Address)
-		entries = append(entries, entry{
-			flagged: len(problems) > 0,
-			cells:   row{{labels[m.Address]}, {cells.ready()}, images, traffic, {cells.written()}, {cells.writer()}},
-			notes:   cells.notes(problems, r.unkeptFields(m.Address)),
-		})
+// rows returns the headings of a root module's table, and its members by name.
+func (r report) rows(short brevity) []row {
+	labels, registry := labelsOf(r.fleet()), commonRegistry(r.fleet())
+	members := slices.DeleteFunc(slices.Clone(r.resources), func(res resource) bool { return res.member == nil })
+	slices.SortStableFunc(members, func(a, b resource) int { return cmp.Compare(labels[a.Address], labels[b.Address]) })
+	rows := []row{{cells: cells{"NAME", "READY", "IMAGE", "TRAFFIC", "WRITTEN (UTC)", "BY"}}}
+	for _, res := range members {
+		m := res.member
+		var images []string
+		for _, i := range m.Images {
+			images = append(images, short.image(printable(i.Image), registry))
+		}
+		own := m.servingRows(images, short)
+		own[0].flagged = res.needsAttention()
+		first := &own[0].cells
+		first[nameColumn], first[readyColumn] = labels[res.Address], "NO"
+		if m.Ready {
+			first[readyColumn] = "yes"
+		}
+		first[writtenColumn], first[writerColumn] = m.written(), short.account(printable(cmp.Or(m.LastModifier, "-")))
+		own[len(own)-1].notes = res.notes(images)
+		rows = append(rows, own...)
 	}
-	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.cells[0][0], b.cells[0][0]) })
-	return entries
+	return rows
+}
+
+// servingRows returns at least one row. An image stands beside the revision that runs it.
+func (m member) servingRows(images []string, short brevity) []row {
+	var rows []row
+	add := func(traffic string, runsTemplate bool, otherwise string) {
+		shown := images
+		if !runsTemplate || len(images) == 0 {
+			shown = []string{otherwise}
+		}
+		for _, image := range shown {
+			rows = append(rows, row{cells: cells{imageColumn: image, trafficColumn: traffic}})
+			traffic = ""
+		}
+	}
+	for _, s := range m.Traffic {
+		percent := "?"
+		if s.Percent != nil {
+			percent = fmt.Sprint(*s.Percent)
+		}
+		if percent != "0" {
+			add(fmt.Sprintf("%3s%% %s", percent, short.revision(printable(s.Revision), m.Name)), s.Latest && m.ImagesServe, "(earlier revision)")
+		}
+	}
+	if len(rows) == 0 {
+		add("-", m.ImagesServe, "(none serving)")
+	}
+	return rows
+}
+
+func (m member) written() string {
+	if when, err := time.Parse(time.RFC3339, m.UpdateTime); err == nil {
+		return when.UTC().Format("2006-01-02 15:04")
+	}
+	return printable(cmp.Or(m.UpdateTime, "-"))
+}
+
+// notes returns the sentences that go below a member's rows. An untrusted image is never abbreviated.
+func (r resource) notes(images []string) []string {
+	m := r.member
+	if r.Deleted {
+		return []string{m.Reason}
+	}
+	var notes, unkept []string
+	if !m.Ready {
+		notes = append(notes, "Not ready: "+printable(m.Reason))
+	}
+	for _, i := range m.Images {
+		if i.Untrusted {
+			notes = append(notes, "Untrusted image: "+printable(i.Image))
+		}
+	}
+	if !m.ImagesServe {
+		work := "traffic"
+		if kinds[m.Type] == "pool" {
+			work = "instances"
+		}
+		notes = append(notes, fmt.Sprintf("The template's image gets no %s: %s, in revision %s.",
+			work, strings.Join(images, " and "), printable(cmp.Or(m.LatestRevision, "(none)"))))
+	}
+	for _, f := range r.Fields {
+		if !f.Kept {
+			unkept = append(unkept, printable(f.Field))
+		}
+	}
+	if r.tainted {
+		notes = append(notes, "Tainted: the next apply replaces it.")
+	} else if len(unkept) > 0 {
+		notes = append(notes, "Drift that nothing keeps: "+strings.Join(unkept, ", "))
+	}
+	if r.Stops {
+		notes = append(notes, "A plan stops here.")
+	}
+	return notes
 }
 
 // labelsOf returns, by address, the shortest text that tells each member from the others.
-func labelsOf(fleet []Member) map[string]string {
-	label := func(m Member, details ...string) string {
+func labelsOf(fleet []member) map[string]string {
+	label := func(m member, details ...string) string {
 		if kind := kinds[m.Type]; kind != "" {
 			details = append([]string{kind}, details...)
 		}
@@ -46,7 +128,7 @@ func labelsOf(fleet []Member) map[string]string {
 	labels := map[string]string{}
 	for _, m := range fleet {
 		switch {
-		case m.Name == hiddenText || uses[label(m, m.Location)] > 1:
+		case m.Name == sensitiveText || uses[label(m, m.Location)] > 1:
 			labels[m.Address] = m.Address
 		case uses[label(m)] > 1:
 			labels[m.Address] = label(m, m.Location)
@@ -63,12 +145,12 @@ var kinds = map[string]string{
 }
 
 // commonRegistry returns the folder that has the most images, if it has several.
-func commonRegistry(fleet []Member) string {
+func commonRegistry(fleet []member) string {
 	counts := map[string]int{}
 	for _, m := range fleet {
-		for _, image := range m.Images {
-			if end := strings.LastIndex(image.Image, "/"); end > 0 && !image.Untrusted {
-				counts[image.Image[:end]]++
+		for _, i := range m.Images {
+			if end := strings.LastIndex(i.Image, "/"); end > 0 && !i.Untrusted {
+				counts[i.Image[:end]]++
 			}
 		}
 	}
@@ -79,110 +161,4 @@ func commonRegistry(fleet []Member) string {
 		}
 	}
 	return common
-}
-
-// memberCells writes a member's part of the table.
-type memberCells struct {
-	Member
-	short    brevity
-	registry string
-}
-
-func (m memberCells) ready() string {
-	if m.Ready {
-		return "yes"
-	}
-	return "NO"
-}
-
-// imagesAndTraffic returns two cells whose lines pair up: an image stands beside the revision that runs it.
-func (m memberCells) imagesAndTraffic() (images, traffic []string) {
-	var template []string
-	for _, image := range m.Images {
-		template = append(template, m.short.image(printable(image.Image), m.registry))
-	}
-	if !slices.ContainsFunc(m.Traffic, Share.serves) {
-		if m.ImagesServe {
-			return template, []string{"-"}
-		}
-		return []string{"(none serving)"}, []string{"-"}
-	}
-	for _, share := range m.Traffic {
-		switch {
-		case !share.serves():
-			continue
-		case share.Latest && m.ImagesServe:
-			images = append(images, template...)
-		default:
-			images = append(images, "(earlier revision)")
-		}
-		traffic = append(traffic, fmt.Sprintf("%4s %s", share.percent(), m.short.revision(printable(share.Revision), m.Name)))
-		traffic = append(traffic, make([]string, max(len(images)-len(traffic), 0))...)
-	}
-	return images, traffic
-}
-
-func (s Share) serves() bool { return s.Percent == nil || *s.Percent > 0 }
-
-func (s Share) percent() string {
-	if s.Percent == nil {
-		return "?%"
-	}
-	return fmt.Sprint(*s.Percent, "%")
-}
-
-func (m memberCells) written() string {
-	if when, err := time.Parse(time.RFC3339, m.UpdateTime); err == nil {
-		return when.UTC().Format("2006-01-02 15:04")
-	}
-	return printable(cmp.Or(m.UpdateTime, "-"))
-}
-
-func (m memberCells) writer() string { return m.short.account(printable(cmp.Or(m.LastModifier, "-"))) }
-
-// unkeptFields returns the names of a resource's fields that an apply would revert.
-func (r Report) unkeptFields(address string) []string {
-	var names []string
-	if i := slices.IndexFunc(r.Resources, func(resource Resource) bool { return resource.Address == address }); i >= 0 {
-		for _, f := range r.Resources[i].Fields {
-			if !f.Kept {
-				names = append(names, printable(f.Field))
-			}
-		}
-	}
-	return names
-}
-
-// notes returns the sentences that go below a member's line. An untrusted image is never abbreviated.
-func (m memberCells) notes(problems []Problem, unkept []string) []string {
-	if m.deleted {
-		return []string{m.Reason}
-	}
-	var notes, images []string
-	if !m.Ready {
-		notes = append(notes, "Not ready: "+printable(m.Reason))
-	}
-	for _, image := range m.Images {
-		if images = append(images, m.short.image(printable(image.Image), m.registry)); image.Untrusted {
-			notes = append(notes, "Untrusted image: "+printable(image.Image))
-		}
-	}
-	if !m.ImagesServe {
-		work := "traffic"
-		if kinds[m.Type] == "pool" {
-			work = "instances"
-		}
-		notes = append(notes, fmt.Sprintf("The template's image gets no %s: %s, in revision %s.",
-			work, strings.Join(images, " and "), printable(cmp.Or(m.LatestRevision, "(none)"))))
-	}
-	switch {
-	case slices.Contains(problems, Tainted):
-		notes = append(notes, "Tainted: the next apply replaces it.")
-	case len(unkept) > 0:
-		notes = append(notes, "Drift that nothing keeps: "+strings.Join(unkept, ", "))
-	}
-	if slices.Contains(problems, Stops) {
-		notes = append(notes, "A plan stops here.")
-	}
-	return notes
 }

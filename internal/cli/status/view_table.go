@@ -7,15 +7,23 @@ import (
 	"strings"
 )
 
-// A row has one cell for each column, and a cell has lines.
-type row [6][]string
+// The columns of the fleet's table.
+const (
+	nameColumn = iota
+	readyColumn
+	imageColumn
+	trafficColumn
+	writtenColumn
+	writerColumn
+	columns
+)
 
-var headings = row{{"NAME"}, {"READY"}, {"IMAGE"}, {"TRAFFIC"}, {"WRITTEN (UTC)"}, {"BY"}}
+type cells [columns]string
 
-// An entry is one member's part of the table.
-type entry struct {
+// A row is a line of the table, and the sentences below it. A flag says that it needs attention.
+type row struct {
+	cells   cells
 	flagged bool
-	cells   row
 	notes   []string
 }
 
@@ -66,26 +74,18 @@ func (b brevity) account(account string) string {
 }
 
 // A layout is how the tables of all root modules are written, so that their columns line up.
+// It does what text/tabwriter cannot: it keeps to a width, and puts notes between the rows.
 type layout struct {
 	short  brevity
-	widths [len(row{})]int
+	widths [columns]int
 }
-
-const (
-	gap = "  "
-	// room is what the screen leaves for the cells. A gap before each column holds the flag, or parts it from the last.
-	room = screenWidth - len(row{})*len(gap)
-)
 
 // layoutFor abbreviates no more than it must to fit the screen. If all of that is not enough,
 // the widest columns give way, and their longest cells take more lines.
-func layoutFor(reports []Report) layout {
-	var l layout
-	for l.short = inFull; ; l.short++ {
-		l.widths = widthsFor(reports, l.short)
-		if l.excess() <= 0 || l.short == shortAccounts {
-			break
-		}
+func layoutFor(outcomes []outcome) layout {
+	l := measure(outcomes, inFull)
+	for l.excess() > 0 && l.short < shortAccounts {
+		l = measure(outcomes, l.short+1)
 	}
 	for range l.excess() {
 		l.widths[slices.Index(l.widths[:], slices.Max(l.widths[:]))]--
@@ -93,69 +93,50 @@ func layoutFor(reports []Report) layout {
 	return l
 }
 
-func widthsFor(reports []Report, short brevity) (widths [len(row{})]int) {
-	entries := []entry{{cells: headings}}
-	for _, report := range reports {
-		entries = append(entries, fleetEntries(report, short)...)
-	}
-	for _, e := range entries {
-		for column, cell := range e.cells {
-			for _, line := range cell {
-				widths[column] = max(widths[column], width(line))
+func measure(outcomes []outcome, short brevity) layout {
+	l := layout{short: short}
+	for _, o := range outcomes {
+		for _, r := range o.Report.rows(short) {
+			for column, cell := range r.cells {
+				l.widths[column] = max(l.widths[column], width(cell))
 			}
 		}
 	}
-	return widths
+	return l
 }
 
+// excess returns by how much the table is wider than the screen. Two spaces come before each column.
 func (l layout) excess() int {
 	total := 0
 	for _, w := range l.widths {
-		total += w
+		total += 2 + w
 	}
-	return total - room
+	return total - screenWidth
 }
 
 // table returns a root module's fleet.
-func (l layout) table(r Report) string {
+func (l layout) table(r report) string {
 	var text strings.Builder
-	for _, e := range append([]entry{{cells: headings}}, fleetEntries(r, l.short)...) {
-		for i, line := range l.lines(e.cells) {
-			if i == 0 && e.flagged {
+	for _, row := range r.rows(l.short) {
+		for rest, first := row.cells, true; rest != (cells{}); first = false {
+			line := ""
+			for column, cell := range rest {
+				runes := []rune(cell)
+				cut := min(len(runes), l.widths[column])
+				line += fmt.Sprintf("  %-*s", l.widths[column], string(runes[:cut]))
+				rest[column] = string(runes[cut:])
+			}
+			if first && row.flagged {
 				line = "!" + line[1:]
 			}
-			text.WriteString(line + "\n")
+			text.WriteString(strings.TrimRight(line, " ") + "\n")
 		}
-		for _, note := range e.notes {
-			text.WriteString(hanging("      ", note))
+		for _, note := range row.notes {
+			text.WriteString(hanging(noteIndent, note))
 		}
 	}
-	if registry := commonRegistry(r.Fleet); l.short >= shortRegistry && registry != "" {
-		fmt.Fprintf(&text, "%s%s is %s\n", gap, registrySign, printable(registry))
+	if registry := commonRegistry(r.fleet()); l.short >= shortRegistry && registry != "" {
+		fmt.Fprintf(&text, "  %s is %s\n", registrySign, printable(registry))
 	}
 	return text.String()
-}
-
-// lines writes cells side by side. Where a cell's line must be cut, all go on after its rest, so they still pair up.
-func (l layout) lines(cells row) []string {
-	var lines []string
-	height := len(slices.MaxFunc(cells[:], func(a, b []string) int { return len(a) - len(b) }))
-	for i := range height {
-		var rests [len(row{})][]rune
-		for column, cell := range cells {
-			if i < len(cell) {
-				rests[column] = []rune(cell[i])
-			}
-		}
-		for slices.ContainsFunc(rests[:], func(rest []rune) bool { return len(rest) > 0 }) {
-			line := ""
-			for column, rest := range rests {
-				cut := min(len(rest), l.widths[column])
-				line += fmt.Sprintf("%s%-*s", gap, l.widths[column], string(rest[:cut]))
-				rests[column] = rest[cut:]
-			}
-			lines = append(lines, strings.TrimRight(line, " "))
-		}
-	}
-	return lines
 }

@@ -22,11 +22,13 @@ locals {
     removed = [["PLAIN", "plain-1"], ["TOKEN", "${local.derived}-c"]]
     named   = [[replace("${local.derived}-d", "-", "_"), "plain-1"]]
     copied  = []
+
+    variable = [["COMPUTED", upper("computed")], ["TOKEN", var.secret]]
   }
 }
 
 resource "google_cloud_run_v2_service" "env" {
-  for_each = toset(["rotated", "shifted", "removed", "named", "copied"])
+  for_each = toset(["rotated", "shifted", "removed", "named", "copied", "variable"])
   name     = each.key
   location = "us-central1"
 

@@ -3,8 +3,6 @@ package compare
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -35,57 +33,65 @@ Without a command it runs terraform or tofu, as the lock file and PATH suggest.`
 	return job.Recursive(cmd)
 }
 
-// A compareReport has no comparison where a plan failed.
-type compareReport struct{ *Report }
-
-func (r compareReport) Print(stdout, stderr io.Writer) {
-	if r.Report == nil {
-		return
-	}
-	_, _ = io.WriteString(stdout, r.String())
-	for _, warning := range r.Warnings {
-		_, _ = fmt.Fprintf(stderr, "\nWarning: %s: %s\n", warning.Address, warning.Text)
-	}
-}
-
 func runCompare(cmd *cobra.Command, planCommand []string, asJSON bool) error {
-	outcomes, err := compareRootModules(cmd, planCommand)
-	if err != nil {
-		return err
-	}
-	if !job.IsRecursive(cmd) {
-		switch only := outcomes[0]; {
-		case only.Err != nil:
-			return only.Err
-		case asJSON:
-			return job.WriteIndented(cmd.OutOrStdout(), only.Report.Report)
-		}
-		cmd.PrintErrln()
-		return job.PrintOutcomes(cmd, outcomes)
-	}
-	var all Combined
-	for _, o := range outcomes {
-		all.Add(o.Path, o.Report.Report, o.Err)
-	}
-	if asJSON {
-		return errors.Join(job.WriteIndented(cmd.OutOrStdout(), all), job.Failure(cmd, outcomes))
-	}
-	err = job.PrintOutcomes(cmd, outcomes)
-	cmd.Println(all.Total)
-	return err
-}
-
-func compareRootModules(cmd *cobra.Command, planCommand []string) ([]job.Outcome[compareReport], error) {
 	progress := func(stage string) {
 		if !job.IsRecursive(cmd) {
 			cmd.PrintErrln(stage)
 		}
 	}
-	return job.RunTrials(cmd, planCommand, func(ctx context.Context, t tfcli.Trial, temporary string) (compareReport, error) {
-		report, err := Run(ctx, t, temporary, progress)
-		if err != nil {
-			return compareReport{}, err
-		}
-		return compareReport{&report}, nil
+	outcomes, err := job.RunTrials(cmd, planCommand, func(ctx context.Context, t tfcli.Trial, temporary string) (*Report, error) {
+		return run(ctx, t, temporary, progress)
 	})
+	switch {
+	case err != nil:
+		return err
+	case job.IsRecursive(cmd) && asJSON:
+		return errors.Join(job.WriteIndented(cmd.OutOrStdout(), combine(outcomes)), job.Failure(cmd, outcomes))
+	case job.IsRecursive(cmd):
+		err = job.PrintOutcomes(cmd, outcomes)
+		cmd.Println(combine(outcomes).Total)
+		return err
+	case outcomes[0].Err != nil:
+		return outcomes[0].Err
+	case asJSON:
+		return job.WriteIndented(cmd.OutOrStdout(), single{formatVersion, outcomes[0].Report})
+	}
+	cmd.PrintErrln()
+	return job.PrintOutcomes(cmd, outcomes)
+}
+
+const formatVersion = "1.0"
+
+// single is the document that --json prints.
+type single struct {
+	FormatVersion string `json:"format_version"`
+	*Report
+}
+
+// Combined is the document that --recursive --json prints.
+type Combined struct {
+	FormatVersion string       `json:"format_version"`
+	RootModules   []RootModule `json:"root_modules"`
+	Total         Total        `json:"total"` // of the comparisons that succeeded
+}
+
+// RootModule has either a comparison or an error.
+type RootModule struct {
+	Path string `json:"path"`
+	*Report
+	Error string `json:"error,omitzero"`
+}
+
+func combine(outcomes []job.Outcome[*Report]) Combined {
+	all := Combined{FormatVersion: formatVersion}
+	for _, o := range outcomes {
+		entry := RootModule{Path: o.Path, Report: o.Report}
+		if o.Err != nil {
+			entry.Error = o.Err.Error()
+		} else {
+			all.Total.add(o.Report.Resources...)
+		}
+		all.RootModules = append(all.RootModules, entry)
+	}
+	return all
 }

@@ -1,11 +1,13 @@
 package compare
 
 import (
-	"bytes"
-	"encoding/json"
+	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"runshim/internal/tfcli"
 )
@@ -29,23 +31,25 @@ func (t tally) beyond(other tally) []string {
 
 // delta is one value before and after, and the marks of what is not known yet.
 // The CLI writes equal values as equal bytes.
-type delta struct{ before, after, unknown json.RawMessage }
+type delta struct{ before, after, unknown gjson.Result }
 
-// count follows a plan's own display: a changed attribute or map entry is one
-// change, and so is a block that comes or goes.
-func count(c tfcli.ResourceChange, schema tfcli.BlockType) tally {
-	t := tally{}
-	t.object("", delta{c.Change.Before, c.Change.After, c.Change.AfterUnknown}, schema)
+// count returns the tally of an update, and nil for any other action. It follows a plan's own
+// display: a changed attribute or map entry is one change, and so is a block that comes or goes.
+func count(c tfcli.ResourceChange, known tfcli.Schemas) tally {
+	if !isUpdate(c) {
+		return nil
+	}
+	t, parse := tally{}, gjson.ParseBytes
+	t.object("", delta{parse(c.Change.Before), parse(c.Change.After), parse(c.Change.AfterUnknown)}, known.Of(c))
 	return t
 }
 
 func (t tally) object(path string, d delta, schema tfcli.BlockType) {
-	for name, field := range d.fields() {
+	for name, field := range d.changedFields() {
 		child := strings.TrimPrefix(path+"."+name, ".")
 		nested, isBlock := schema.Block.Blocks[name]
 		switch {
-		case field.same():
-		case string(field.unknown) == "true":
+		case field.unknown.Type == gjson.True:
 			t[child]++
 		case nested.Nesting == "list":
 			t.list(child, field, nested)
@@ -54,85 +58,52 @@ func (t tally) object(path string, d delta, schema tfcli.BlockType) {
 		case isBlock && nested.Nesting != "map":
 			t.object(child, field, nested)
 		default:
-			t[child] += max(1, field.changedEntries())
+			t[child] += max(1, len(field.changedFields()))
 		}
 	}
 }
 
 func (t tally) list(path string, d delta, schema tfcli.BlockType) {
-	before, after, unknown := elements(d.before), elements(d.after), elements(d.unknown)
+	before, after := d.before.Array(), d.after.Array()
 	for i := range max(len(before), len(after)) {
-		if i >= len(before) || i >= len(after) {
+		if i < len(before) && i < len(after) {
+			t.object(path, delta{before[i], after[i], d.unknown.Get(strconv.Itoa(i))}, schema)
+		} else {
 			t[path]++
-			continue
 		}
-		t.object(path, delta{before[i], after[i], at(unknown, i)}, schema)
 	}
 }
 
 // set counts the elements that have no twin on the other side.
 func (t tally) set(path string, d delta) {
-	left := map[string]bool{}
-	for _, element := range elements(d.before) {
-		left[string(element)] = true
+	surplus := map[string]int{}
+	for _, element := range d.before.Array() {
+		surplus[element.Raw]++
 	}
-	for _, element := range elements(d.after) {
-		if !left[string(element)] {
-			t[path]++
+	for _, element := range d.after.Array() {
+		surplus[element.Raw]--
+	}
+	for _, n := range surplus {
+		if n != 0 {
+			t[path] += max(n, -n)
 		}
-		delete(left, string(element))
-	}
-	if len(left) > 0 {
-		t[path] += len(left)
 	}
 }
 
-func (d delta) same() bool {
-	return (bytes.Equal(d.before, d.after) || isNull(d.before) && isNull(d.after)) && !anyMarked(d.unknown)
-}
-
-// fields splits objects and maps by key; other values have none.
-func (d delta) fields() map[string]delta {
-	before, after, unknown := entries(d.before), entries(d.after), entries(d.unknown)
+// changedFields returns the entries of an object or a map that change. Other values have none.
+func (d delta) changedFields() map[string]delta {
+	before, after, unknown := d.before.Map(), d.after.Map(), d.unknown.Map()
 	fields := map[string]delta{}
-	for _, side := range []map[string]json.RawMessage{before, after, unknown} {
+	for _, side := range []map[string]gjson.Result{before, after, unknown} {
 		for key := range side {
-			fields[key] = delta{before[key], after[key], unknown[key]}
+			if cmp.Or(before[key].Raw, "null") != cmp.Or(after[key].Raw, "null") || anyMarked(unknown[key]) {
+				fields[key] = delta{before[key], after[key], unknown[key]}
+			}
 		}
 	}
 	return fields
 }
 
-func (d delta) changedEntries() int {
-	n := 0
-	for _, entry := range d.fields() {
-		if !entry.same() {
-			n++
-		}
-	}
-	return n
-}
-
-func anyMarked(marks json.RawMessage) bool {
-	return string(marks) == "true" || slices.ContainsFunc(elements(marks), anyMarked) ||
-		slices.ContainsFunc(slices.Collect(maps.Values(entries(marks))), anyMarked)
-}
-
-func isNull(value json.RawMessage) bool { return value == nil || string(value) == "null" }
-
-func entries(value json.RawMessage) (object map[string]json.RawMessage) {
-	_ = json.Unmarshal(value, &object) // anything else has no entries
-	return object
-}
-
-func elements(value json.RawMessage) (array []json.RawMessage) {
-	_ = json.Unmarshal(value, &array) // anything else has no elements
-	return array
-}
-
-func at(array []json.RawMessage, i int) json.RawMessage {
-	if i < len(array) {
-		return array[i]
-	}
-	return nil
+func anyMarked(marks gjson.Result) bool {
+	return marks.Type == gjson.True || marks.Type == gjson.JSON && slices.ContainsFunc(slices.Collect(marks.Values()), anyMarked)
 }

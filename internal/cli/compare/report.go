@@ -5,17 +5,16 @@ import (
 	"maps"
 	"slices"
 
+	"runshim/internal/cli/job"
 	"runshim/internal/tfcli"
+	"runshim/normalize"
 )
 
-const formatVersion = "1.0"
-
-// Report is the result of a comparison, and the document that --json prints.
+// Report is the result of a comparison.
 type Report struct {
-	FormatVersion string     `json:"format_version"`
-	Resources     []Resource `json:"resources"`          // those with an action on either side, by address
-	Warnings      []Warning  `json:"warnings,omitempty"` // by address
-	Total         Total      `json:"total"`
+	Resources []Resource `json:"resources"`          // those with an action on either side, by address
+	Warnings  []Warning  `json:"warnings,omitempty"` // by address
+	Total     Total      `json:"total"`
 }
 
 // Warning is one that runshim gave on a resource while it planned.
@@ -75,32 +74,36 @@ type Total struct {
 	saving int
 }
 
-func newReport(alone, wrapped plan, known tfcli.Schemas) Report {
+func newReport(alone, wrapped plan, known tfcli.Schemas) *Report {
 	pairs := map[string][2]tfcli.ResourceChange{}
 	for side, p := range []plan{alone, wrapped} {
 		for _, change := range p.Changes {
-			if change.Action() != tfcli.NoOp {
-				pair := pairs[keyOf(change)]
+			address := change.Address
+			if change.Deposed != "" {
+				address += " (deposed " + change.Deposed + ")"
+			}
+			if pair := pairs[address]; change.Action() != tfcli.NoOp {
 				pair[side] = change
-				pairs[keyOf(change)] = pair
+				pairs[address] = pair
 			}
 		}
 	}
-	report := Report{FormatVersion: formatVersion, Resources: []Resource{}}
-	report.Warnings = slices.SortedStableFunc(slices.Values(wrapped.warnings), func(a, b Warning) int { return cmp.Compare(a.Address, b.Address) })
-	rules := wrapped.rulesByAddress()
-	for _, key := range slices.Sorted(maps.Keys(pairs)) {
-		resource := newResource(key, pairs[key][0], pairs[key][1], known)
-		resource.Rules = append([]string{}, slices.Compact(slices.Sorted(slices.Values(rules[key])))...)
+	rules, warnings := wrapped.notices()
+	slices.SortStableFunc(warnings, func(a, b Warning) int { return cmp.Compare(a.Address, b.Address) })
+	report := &Report{Resources: []Resource{}, Warnings: warnings}
+	for _, address := range slices.Sorted(maps.Keys(pairs)) {
+		resource := newResource(address, pairs[address][0], pairs[address][1], known)
+		resource.Rules = job.OrEmpty(slices.Compact(slices.Sorted(slices.Values(rules[address]))))
 		report.Resources = append(report.Resources, resource)
-		report.Total.add(resource)
 	}
+	report.Total.add(report.Resources...)
 	return report
 }
 
 func newResource(address string, alone, wrapped tfcli.ResourceChange, known tfcli.Schemas) Resource {
-	before, after := updateTally(alone, known), updateTally(wrapped, known)
-	recordOnly := onlySavesRecord(wrapped, after)
+	before, after := count(alone, known), count(wrapped, known)
+	// To have the state saved, runshim marks the object's version as unknown, and nothing else.
+	recordOnly := slices.Contains(normalize.Types(), wrapped.Type) && after.total() == 1 && after["etag"]+after["metadata.resource_version"] == 1
 	if recordOnly {
 		after = nil
 	}
@@ -125,34 +128,24 @@ func newResource(address string, alone, wrapped tfcli.ResourceChange, known tfcl
 	return r
 }
 
-func updateTally(c tfcli.ResourceChange, known tfcli.Schemas) tally {
-	if c.Action() != tfcli.Update {
-		return nil
-	}
-	return count(c, known.Of(c))
-}
-
-func (t *Total) add(r Resource) {
-	if r.Upstream.Action != tfcli.NoOp {
-		t.Upstream++
-	}
-	if r.Runshim.effect() != tfcli.NoOp {
-		t.Runshim++
-	}
-	if r.Runshim.RecordOnly {
-		t.RecordOnly++
-	}
-	switch r.Verdict {
-	case Gone:
-		t.Gone++
-	case Smaller:
-		t.Smaller++
-	case Same:
-		t.Same++
+func (t *Total) add(resources ...Resource) {
+	byVerdict := map[Verdict]*int{Gone: &t.Gone, Smaller: &t.Smaller, Same: &t.Same, Different: &t.Different}
+	for _, r := range resources {
+		*byVerdict[r.Verdict]++
+		if r.Upstream.Action != tfcli.NoOp {
+			t.Upstream++
+		}
+		if r.Runshim.effect() != tfcli.NoOp {
+			t.Runshim++
+		}
 		if r.Runshim.RecordOnly {
+			t.RecordOnly++
+		}
+		if r.onlySavesRecord() {
 			t.saving++
 		}
-	case Different:
-		t.Different++
 	}
 }
+
+// onlySavesRecord reports whether upstream has nothing to do, and runshim only its record to save.
+func (r Resource) onlySavesRecord() bool { return r.Verdict == Same && r.Runshim.RecordOnly }

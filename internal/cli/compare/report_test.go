@@ -2,14 +2,17 @@ package compare
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"runshim/internal/cli/job"
 	"runshim/internal/tfcli"
 	"runshim/normalize"
+	"runshim/normalize/explain"
 )
 
 func decode[T plan | tfcli.Schemas](t *testing.T, text string) (value T) {
@@ -51,7 +54,7 @@ func TestCount(t *testing.T) {
 		{`{"containers":[{"n":null}]}`, `{"containers":[{"n":null}]}`, `{"containers":[{"n":true}]}`, tally{"containers.n": 1}},
 	} {
 		values := fmt.Sprintf(`"before": %s, "after": %s, "after_unknown": %s,`, c.before, c.after, c.unknown)
-		got := updateTally(planOf(t, change("r", "update", values)).Changes[0], decode[tfcli.Schemas](t, testSchemas))
+		got := count(planOf(t, change("r", "update", values)).Changes[0], decode[tfcli.Schemas](t, testSchemas))
 		if diff := cmp.Diff(c.want, got); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", values, diff)
 		}
@@ -70,7 +73,10 @@ func TestReport(t *testing.T) {
 	wrapped := planOf(t, change("t.smaller", "update", image), change("t.gone", "no-op", ""), change("t.same", "update", both),
 		change("t.kept", "update", image), change("t.quiet", "no-op", ""),
 		change("t.new", "create", ""), change("t.odd", "update", other))
-	wrapped.hits = []hit{{"t.gone", "ignore"}, {"t.gone", "empty-values"}, {"t.gone", "ignore"}, {"t.quiet", "quantities"}}
+	for _, hit := range [][2]string{{"t.gone", "ignore"}, {"t.gone", "empty-values"}, {"t.gone", "ignore"}, {"t.quiet", "quantities"}} {
+		summary, detail := explain.Warning("google_cloud_run_service hush", []explain.Hit{{Rule: hit[1], Path: "image"}})
+		wrapped.said = append(wrapped.said, tfcli.Diagnostic{Address: hit[0], Summary: summary, Detail: detail})
+	}
 	report := newReport(alone, wrapped, decode[tfcli.Schemas](t, testSchemas))
 
 	const want = `RESOURCE     UPSTREAM            RUNSHIM             RESULT     RULES
@@ -107,13 +113,13 @@ func TestReportOfRunshimsWarnings(t *testing.T) {
 	alone := planOf(t, change("t.deployed", "update", image), change("t.edited", "update", more), change("t.tainted", "delete create", etag))
 	wrapped := planOf(t, change("t.deployed", "update", etag), change("t.edited", "update", more), change("t.quiet", "update", version), change("t.tainted", "delete create", etag))
 	for _, address := range []string{"t.quiet", "t.tainted", "t.deployed"} {
-		wrapped.note(tfcli.Diagnostic{Address: address, Summary: normalize.SavesRecordSummary})
-		wrapped.note(tfcli.Diagnostic{Address: address, Summary: "Deprecated", Detail: "hush"})
+		wrapped.said = append(wrapped.said, tfcli.Diagnostic{Address: address, Summary: normalize.SavesRecordSummary})
+		wrapped.said = append(wrapped.said, tfcli.Diagnostic{Address: address, Summary: "Deprecated", Detail: "hush"})
 	}
-	wrapped.note(tfcli.Diagnostic{Address: "t.quiet", Summary: "runshim ignores your edit", Detail: `google_cloud_run_service "hush": No effect.`})
-	wrapped.note(tfcli.Diagnostic{Address: "t.deployed", Summary: "runshim leaves fields to others", Detail: "These stay."})
-	wrapped.note(tfcli.Diagnostic{Address: "t.edited", Summary: "runshim: this change would undo a deploy", Detail: `Enforce it, with names = ["hush"]`})
-	wrapped.note(tfcli.Diagnostic{Address: `module.m.provider["registry.terraform.io/hashicorp/google"].eu`, Summary: "runshim: a list may not count"})
+	wrapped.said = append(wrapped.said, tfcli.Diagnostic{Address: "t.quiet", Summary: "runshim ignores your edit", Detail: `google_cloud_run_service "hush": No effect.`})
+	wrapped.said = append(wrapped.said, tfcli.Diagnostic{Address: "t.deployed", Summary: "runshim leaves fields to others", Detail: "These stay."})
+	wrapped.said = append(wrapped.said, tfcli.Diagnostic{Address: "t.edited", Summary: normalize.StopSummary, Detail: `Enforce it, with names = ["hush"]`})
+	wrapped.said = append(wrapped.said, tfcli.Diagnostic{Address: `module.m.provider["registry.terraform.io/hashicorp/google"].eu`, Summary: "runshim: a list may not count"})
 	report := newReport(alone, wrapped, decode[tfcli.Schemas](t, testSchemas))
 
 	const want = `RESOURCE    UPSTREAM            RUNSHIM               RESULT        RULES
@@ -134,7 +140,26 @@ Updates that only save runshim's record, and write nothing to Cloud Run: 2.
 	if document, _ := json.Marshal(report); strings.Count(string(document), `"verdict":"same"`) != 3 || !strings.Contains(string(document), `"same":3`) {
 		t.Errorf("the JSON has lost a released verdict: %s", document)
 	}
-	if diff := cmp.Diff([]Warning{{"t.deployed", "These stay."}, {"t.edited", "Enforce it, with names = [NAME]"}, {"t.quiet", "No effect."}}, report.Warnings); diff != "" {
+	if diff := cmp.Diff([]Warning{{"t.deployed", "These stay."}, {"t.edited", "a plan through runshim stops here. Enforce it, with names = [NAME]"}, {"t.quiet", "No effect."}}, report.Warnings); diff != "" {
 		t.Errorf("warnings (-want +got):\n%s", diff)
+	}
+}
+
+func TestARootModuleHasAComparisonOrAnError(t *testing.T) {
+	created := planOf(t, change("t.new", "create", ""))
+	document, err := json.Marshal(combine([]job.Outcome[*Report]{
+		{Path: "failed", Err: errors.New("no credentials")},
+		{Path: "quiet", Report: newReport(plan{}, plan{}, tfcli.Schemas{})},
+		{Path: "new", Report: newReport(created, created, tfcli.Schemas{})},
+	}))
+	const (
+		none = `"total":{"upstream":0,"runshim":0,"gone":0,"smaller":0,"same":0,"different":0}`
+		one  = `"total":{"upstream":1,"runshim":1,"gone":0,"smaller":0,"same":1,"different":0}`
+		want = `{"format_version":"1.0","root_modules":[{"path":"failed","error":"no credentials"},{"path":"quiet","resources":[],` + none + `},` +
+			`{"path":"new","resources":[{"address":"t.new","upstream":{"action":"create"},"runshim":{"action":"create"},` +
+			`"verdict":"same","vanished":[],"rules":[]}],` + one + `}],` + one + `}`
+	)
+	if diff := cmp.Diff(want, string(document)); diff != "" || err != nil {
+		t.Errorf("%v (-want +got):\n%s", err, diff)
 	}
 }

@@ -3,12 +3,24 @@ package compare
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"strings"
 	"text/tabwriter"
 )
 
+// Print writes the report and its warnings. Where a plan has failed there is none.
+func (r *Report) Print(stdout, stderr io.Writer) {
+	if r == nil {
+		return
+	}
+	_, _ = io.WriteString(stdout, r.String())
+	for _, warning := range r.Warnings {
+		_, _ = fmt.Fprintf(stderr, "\nWarning: %s: %s\n", warning.Address, warning.Text)
+	}
+}
+
 // String returns the report for people: a table, what vanished, and a total.
-func (r Report) String() string {
+func (r *Report) String() string {
 	if len(r.Resources) == 0 {
 		return "No resource changes, with or without runshim.\n"
 	}
@@ -31,7 +43,7 @@ func (r Report) String() string {
 
 // result is the verdict for people, to whom an update is not the same as none.
 func (r Resource) result() string {
-	if r.Verdict == Same && r.Runshim.RecordOnly {
+	if r.onlySavesRecord() {
 		return "saves record"
 	}
 	return string(r.Verdict)

@@ -19,7 +19,7 @@ import (
 type Flags struct {
 	cmd        *cobra.Command
 	releaseDir string
-	Platforms  platformList
+	Platforms  []locate.Platform
 	Remove     bool
 }
 
@@ -27,7 +27,7 @@ type Flags struct {
 func AddFlags(cmd *cobra.Command, defaultPlatforms string) *Flags {
 	f := &Flags{cmd: cmd}
 	cmd.Flags().StringVar(&f.releaseDir, "release", "", "take builds from the release's archives and "+release.SumsName+" in `DIR` (default: where this program is)")
-	cmd.Flags().Var(&f.Platforms, "platform", "`OS_ARCH`, such as linux_amd64; repeat it or use commas for several (default: "+defaultPlatforms+")")
+	cmd.Flags().Func("platform", "`OS_ARCH`, such as linux_amd64; repeat it or use commas for several (default: "+defaultPlatforms+")", f.addPlatforms)
 	cmd.Flags().BoolVar(&f.Remove, "remove", false, "undo this command")
 	cmd.Args = cobra.MatchAll(cmd.Args, func(*cobra.Command, []string) error {
 		if f.Remove && len(f.Platforms) > 0 {
@@ -51,20 +51,14 @@ func (f *Flags) Release() (release.Release, error) {
 	return release.Open(filepath.Dir(self))
 }
 
-// A platformList is the value of --platform.
-type platformList []locate.Platform
-
-func (l *platformList) String() string { return locate.JoinPlatforms(*l) }
-func (l *platformList) Type() string   { return "platforms" }
-
-func (l *platformList) Set(value string) error {
+func (f *Flags) addPlatforms(value string) error {
 	for name := range strings.SplitSeq(value, ",") {
 		platform := locate.Platform(strings.TrimSpace(name))
 		if !platform.Valid() {
 			return fmt.Errorf("write OS_ARCH, such as %s", locate.ThisPlatform)
 		}
-		if !slices.Contains(*l, platform) {
-			*l = append(*l, platform)
+		if !slices.Contains(f.Platforms, platform) {
+			f.Platforms = append(f.Platforms, platform)
 		}
 	}
 	return nil

@@ -74,6 +74,16 @@ func (p Pin) Upstream() (Package, error) {
 	return upstream, nil
 }
 
+// UpstreamProgram returns the executable of the package that Upstream returns.
+func (p Pin) UpstreamProgram() (string, error) {
+	upstream, err := p.Upstream()
+	if err != nil {
+		return "", err
+	}
+	path, _ := upstream.Executable()
+	return path, nil
+}
+
 // acceptsWithRunshim reports whether the lock file permits the pin's package,
 // and that holds upstream's files. So it is with a bundle, and after init has
 // unpacked upstream's archive into a thin package and locked all the files there.

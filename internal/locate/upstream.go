@@ -79,12 +79,7 @@ func pinned(root string, own Package) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	upstream, err := pin.Upstream()
-	if err != nil {
-		return "", err
-	}
-	path, _ := upstream.Executable()
-	return path, nil
+	return pin.UpstreamProgram()
 }
 
 // pinOf picks the entry for a runshim that was launched from own. Of several, it

@@ -96,6 +96,19 @@ func (c Config) Override(address lockfile.Address) (string, bool) {
 	return "", false
 }
 
+// PluginCache returns the directory in which the CLI shares providers between root modules, or "".
+func (c Config) PluginCache() string {
+	if dir := os.Getenv("TF_PLUGIN_CACHE_DIR"); dir != "" {
+		return dir
+	}
+	for _, s := range c.general {
+		if s.keys[0] == "plugin_cache_dir" {
+			return os.ExpandEnv(s.text)
+		}
+	}
+	return ""
+}
+
 // WithOverrides returns the text of one file that says what c does, except
 // that each source address in dirs is overridden with its directory.
 func (c Config) WithOverrides(dirs map[string]string) []byte {

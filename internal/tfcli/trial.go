@@ -95,7 +95,10 @@ func (t Trial) Planner(scratch string, providers Providers) (Planner, error) {
 
 // layOut makes pkg a bundle of this runshim and the pin's upstream.
 func (t Trial) layOut(pkg locate.Package, pin locate.Pin) error {
-	upstream, err := upstreamOf(pin)
+	upstream, err := pkg.Provider.FromEnvironmentIn(pin.Root)
+	if upstream == "" && err == nil {
+		upstream, err = pin.UpstreamProgram()
+	}
 	if err != nil {
 		return err
 	}
@@ -103,16 +106,4 @@ func (t Trial) layOut(pkg locate.Package, pin locate.Pin) error {
 		return err
 	}
 	return Link(filepath.Join(pkg.Inner().Dir, pkg.Provider.FileName()), upstream)
-}
-
-func upstreamOf(pin locate.Pin) (string, error) {
-	if path, err := pin.Package.Provider.FromEnvironmentIn(pin.Root); path != "" || err != nil {
-		return path, err
-	}
-	upstream, err := pin.Upstream()
-	if err != nil {
-		return "", err
-	}
-	path, _ := upstream.Executable()
-	return path, nil
 }

@@ -78,12 +78,17 @@ func localStates(dir string) []string {
 	return states
 }
 
-// filesIn returns the files in dir with an extension, or its JSON form.
+// filesIn returns the regular files in dir with an extension, or its JSON form. To read
+// a named pipe would wait for its writer, and take what was meant for the CLI.
 func filesIn(dir, extension string) []string {
 	var paths []string
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if name := entry.Name(); !entry.IsDir() && !strings.HasPrefix(name, ".") && filepath.Ext(strings.TrimSuffix(name, ".json")) == extension {
+		name := entry.Name()
+		if strings.HasPrefix(name, ".") || filepath.Ext(strings.TrimSuffix(name, ".json")) != extension {
+			continue
+		}
+		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && info.Mode().IsRegular() {
 			paths = append(paths, filepath.Join(dir, name))
 		}
 	}

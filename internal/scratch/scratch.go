@@ -15,10 +15,9 @@ const SweepCommand = "__sweep"
 
 const prefix = "runshim-"
 
-// New returns the absolute path of a new directory that only the user can
-// read. The caller removes it. On Unix a detached copy of this program does so
-// too, for when the caller is killed or becomes another program.
-func New() (string, error) {
+// Unswept returns the absolute path of a new directory that only the user can read. The
+// caller removes it. It is for what is no secret, since a kill leaves it behind.
+func Unswept() (string, error) {
 	base, err := filepath.Abs(os.TempDir())
 	if err != nil {
 		return "", err
@@ -26,6 +25,16 @@ func New() (string, error) {
 	dir, err := os.MkdirTemp(base, prefix)
 	if err != nil {
 		return "", fmt.Errorf("cannot create a temporary directory (set TMPDIR to a writable one): %w", err)
+	}
+	return dir, nil
+}
+
+// New is Unswept, and on Unix a detached copy of this program removes the directory
+// too, for when the caller is killed or becomes another program.
+func New() (string, error) {
+	dir, err := Unswept()
+	if err != nil {
+		return "", err
 	}
 	if err := startSweeper(dir); err != nil {
 		return "", errors.Join(fmt.Errorf("cannot arrange the removal of %s: %w", dir, err), os.Remove(dir))

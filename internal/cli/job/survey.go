@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"runshim/internal/locate"
+	"runshim/internal/scratch"
 	"runshim/internal/tfcli"
 	"runshim/internal/tfconfig"
 )
@@ -31,7 +32,7 @@ func FetchingSurvey(ctx context.Context, repo locate.Repository) (tfconfig.Surve
 	if err := survey.Root.Faults(); err != nil || len(survey.Root.MissingModules()) == 0 {
 		return survey, err
 	}
-	dataDir, err := os.MkdirTemp("", "runshim-modules-")
+	dataDir, err := scratch.Unswept()
 	if err != nil {
 		return survey, err
 	}

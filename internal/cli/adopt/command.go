@@ -83,8 +83,7 @@ func adoptRootModules(cmd *cobra.Command, p *planner, paths []string, approved b
 		return err
 	}
 	for _, o := range read {
-		o.Report.path = o.Path
-		p.roots = append(p.roots, o.Report)
+		p.add(o.Report, o.Path)
 	}
 	planned, err := p.plan()
 	if err != nil {

@@ -81,7 +81,7 @@ func planIn(t *testing.T, dir string, exclude ...string) (plan, error) {
 		if err != nil {
 			return plan{}, err
 		}
-		root.path, p.roots = p.short(dir), append(p.roots, root)
+		p.add(root, p.short(dir))
 	}
 	return p.plan()
 }

@@ -146,7 +146,7 @@ func (p *planner) obstacleInFile(provider *provider, file *tfconfig.File, reposi
 		return "--exclude leaves that file out"
 	}
 	for _, dir := range repository.ModulesWith(file.Path) {
-		if dir != provider.Module.Dir && !slices.ContainsFunc(p.roots, func(root *rootModule) bool { return root.Root.Dir == dir }) {
+		if dir != provider.Module.Dir && !p.rootDirs[dir] {
 			return p.short(dir) + " has that file too, and would then need runshim: run adopt in a directory that holds both, and exclude neither"
 		}
 	}

@@ -21,6 +21,8 @@ type planner struct {
 	dir      string
 	excluded roots.Exclusions
 	roots    []*rootModule
+	// rootDirs holds the directory of each of roots.
+	rootDirs map[string]bool
 	// repository has the modules outside dir too, which may call a root module or link to its files.
 	repository func() (roots.Tree, error)
 	changes    changes
@@ -28,7 +30,13 @@ type planner struct {
 
 func newPlanner(loader *tfconfig.Loader, dir string, excluded roots.Exclusions) *planner {
 	repository := sync.OnceValues(func() (roots.Tree, error) { return roots.ScanRepository(loader, dir) })
-	return &planner{loader: loader, dir: dir, excluded: excluded, repository: repository, changes: changes{}}
+	return &planner{loader: loader, dir: dir, excluded: excluded, rootDirs: map[string]bool{}, repository: repository, changes: changes{}}
+}
+
+// add takes in a root module, to which path leads from the command's directory.
+func (p *planner) add(root *rootModule, path string) {
+	root.path, p.rootDirs[root.Root.Dir] = path, true
+	p.roots = append(p.roots, root)
 }
 
 // A plan is what adopt is about to do.

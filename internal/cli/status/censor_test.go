@@ -58,6 +58,7 @@ func TestCensor(t *testing.T) {
 		"a copy inside JSON":       {"env.PLAIN", `["a\"secret"]`, first, nil, env("", plain), env("", plain), env("", plain), "env.PLAIN"},
 		"a copy of a data source":  {"env.PLAIN", "read-secret", first, nil, env("", plain), env("", plain), env("", plain), "env.PLAIN"},
 		"a key that is gone":       {"label.HUSH", "x", nil, key("labels", "HUSH"), labels("", ""), labels("", ""), labels("", ""), "label.* withheld"},
+		"a key with odd signs":     {"label.k", "x", key("labels", "a.b/*é"), nil, labels("", ""), labels("", ""), labels(`"a.b/*é": "1"`, `{"a.b/*\u00e9": true}`), "label.k"},
 		"an effective label":       {"label.k", "x", key("effective_labels", "k"), nil, labels(`"k": "1"`, `{"k": true}`), labels(`"k": "2"`, ""), labels(`"k": "2"`, ""), "label.k"},
 		"a default label":          {"label.TOKEN", "x", key("labels", "TOKEN"), nil, labels("", ""), labels("", ""), state{`"terraform_labels": {"TOKEN": "1"}`, ""}, "label.TOKEN withheld"},
 		"a key of a marked map":    {`a["HUSH"].b[0]`, "x", nil, key("labels", "HUSH"), labels("", ""), labels("", ""), labels(`"HUSH": "1"`, "true"), `a["*"].b[0]`},

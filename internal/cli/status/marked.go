@@ -3,7 +3,6 @@ package status
 import (
 	"iter"
 	"slices"
-	"strconv"
 
 	"github.com/tidwall/gjson"
 
@@ -52,7 +51,12 @@ func (m marked) name() string { return m.value.Get("name").Str }
 
 // position returns where a list has the entry of a name, or -1.
 func (m marked) position(name string) int {
-	return slices.IndexFunc(m.value.Array(), func(entry gjson.Result) bool { return name != "" && entry.Get("name").Str == name })
+	for step, entry := range partsOf(m.value) {
+		if name != "" && entry.Get("name").Str == name {
+			return step.Index
+		}
+	}
+	return -1
 }
 
 // step returns a part, which is sensitive if the whole is. An entry that cannot be found is sensitive if any is.
@@ -80,8 +84,10 @@ func (m marked) follow(path value.Path, other marked) value.Path {
 	followed := slices.Clone(path)
 	for i, step := range path {
 		m = m.step(step)
-		if position := other.position(m.name()); step.Kind == value.Index && position >= 0 {
-			followed[i].Index = position
+		if step.Kind == value.Index {
+			if position := other.position(m.name()); position >= 0 {
+				followed[i].Index = position
+			}
 		}
 		other = other.step(followed[i])
 	}
@@ -101,10 +107,12 @@ func (m marked) hasPlaceFor(text string) bool {
 }
 
 func partOf(whole gjson.Result, step value.Step) gjson.Result {
-	if whole.IsArray() && step.Kind == value.Index {
-		return whole.Get(strconv.Itoa(step.Index))
+	for at, part := range partsOf(whole) {
+		if at.Name == step.Name && at.Index == step.Index {
+			return part
+		}
 	}
-	return whole.Map()[step.Name]
+	return gjson.Result{}
 }
 
 // partsOf yields the entries of an object or an array.

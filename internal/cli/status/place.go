@@ -18,7 +18,10 @@ type place struct {
 func (c censor) places(row normalize.Drift) []place {
 	var places []place
 	add := func(in marked, path value.Path) {
-		places = append(places, place{in, path}, place{in, asConfigured(path)})
+		places = append(places, place{in, path})
+		if origin := asConfigured(path); !origin.Equal(path) {
+			places = append(places, place{in, origin})
+		}
 	}
 	for _, plan := range c.plans {
 		if row.IsConfigured {

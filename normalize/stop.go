@@ -59,7 +59,9 @@ func (p *plan) lossesOfUpdate() []loss {
 	}
 	var losses []loss
 	for _, at := range p.deployedPaths(p.Next) {
-		if kind, lost := p.lossAt(at, false); lost && p.Next.At(at).IsWhollyKnown() {
+		// An image that the plan lacks is in a container whose name is not known yet.
+		isKnown := p.Next.At(at) != nil && p.Next.At(at).IsWhollyKnown()
+		if kind, lost := p.lossAt(at, false); lost && isKnown {
 			losses = append(losses, loss{at, kind})
 		}
 	}

@@ -19,7 +19,8 @@ var deployLabels = Rule{
 		"changes or removes the resource's label drops the stale copy.\n\n" +
 		"A deploy that removes upstream's label `" + attributionLabel + "` makes no diff either, unless the provider is set to put it back.\n\n" +
 		"Still shows: every other label and, with a [record](record.md), one of these that you delete from the configuration.",
-	Plan: []Step{keepDeployLabels, keepLostAttribution},
+	Plan:  []Step{keepDeployLabels, keepLostAttribution},
+	Apply: []Step{on(hasTemplate, dropLateCopies)},
 	Examples: []Example{
 		{In: TemplateMetadata, State: `labels = { managed-by = "google-cloud-deploy", location = "x", release-id = "1" }`, Config: `labels = {}`},
 		{In: Metadata, Where: isV2, State: `terraform_labels = { goog-terraform-provisioned = "" }`},
@@ -66,6 +67,21 @@ func keepDeployLabels(c Change) []Edit {
 		}
 	}
 	return asMarks(c, edits)
+}
+
+// dropLateCopies is for the copy of a label that a deploy made after the plan, where the
+// update changes the original.
+func dropLateCopies(c Change) []Edit {
+	onResource, onTemplate := c.ResourceKeys(cloudrun.Labels).All, c.Shape.TemplateMetadata.To(cloudrun.Labels)
+	var edits []Edit
+	for _, label := range c.Next.At(onTemplate).Parts() {
+		at, original := onTemplate.Key(label.Key()), onResource.Key(label.Key())
+		isLateCopy := value.Identical(label, c.State.At(original)) && !value.Identical(label, c.Upstream.At(at))
+		if isLateCopy && c.Config.At(at).IsNull() && !value.Identical(label, c.Next.At(original)) {
+			edits = append(edits, cloudrun.Remove(at))
+		}
+	}
+	return edits
 }
 
 // keepLostAttribution is for upstream's own bookkeeping: it reads a label that it

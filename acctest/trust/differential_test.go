@@ -107,7 +107,7 @@ func (d differential) step(step int) {
 	output := d.shimmed.must(rig.Runshim, apply...)
 
 	for i, m := range d.models {
-		want := m.withKept(liveSettings(d.alone.Emulator, m.Ref), atPlan[i], before[i])
+		want := m.withKept(d.configuredSettings(m), atPlan[i], before[i])
 		if diff := cmp.Diff(want, liveSettings(d.shimmed.Emulator, m.Ref)); diff != "" || len(want) == 0 {
 			t.Errorf("step %d, %+v (-upstream +runshim):\n%s", step, *m, diff)
 		}
@@ -115,7 +115,9 @@ func (d differential) step(step int) {
 		if allowed := sentSettings(d.alone.Emulator.Requests()[earlierAlone:], m.Ref); allowed != nil {
 			allowed = m.withKept(allowed, atPlan[i], before[i])
 			for at, value := range sentSettings(d.shimmed.Emulator.Requests()[earlier:], m.Ref) {
-				if allowed[at] != value {
+				// The older pins have no attribute for a service's own maximum, so the proxy carries it.
+				isCarried := at == ".scaling.maxInstanceCount" && value == before[i][at]
+				if allowed[at] != value && !isCarried {
 					t.Errorf("step %d, %+v: runshim sends %s = %q, and upstream alone %q", step, *m, at, value, allowed[at])
 				}
 			}
@@ -133,6 +135,19 @@ func (d differential) step(step int) {
 	if !d.server.KeepsOmitted {
 		d.shimmed.must(rig.Runshim, "plan", "-detailed-exitcode")
 	}
+}
+
+// configuredSettings returns those that upstream alone has left, but for a deleted maximum on v1.
+// Upstream leaves that live, and runshim returns it to the server's default.
+func (d differential) configuredSettings(m *model) map[string]string {
+	const maximum = ".spec.template.metadata.annotations.autoscaling.knative.dev/maxScale"
+	settings := liveSettings(d.alone.Emulator, m.Ref)
+	if m.Ref.Kind == emulator.ServiceV1 && m.Max == 0 {
+		if settings[maximum] = "100"; d.server.ServiceMaximum {
+			delete(settings, maximum)
+		}
+	}
+	return settings
 }
 
 // live returns the settings of each object on runshim's side.

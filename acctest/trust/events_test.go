@@ -44,11 +44,19 @@ func (m *model) keepsLive(field string, isLive bool) bool {
 	return list == "ignore" && (isLive || now == "")
 }
 
+// planKeeps is keepsLive for a plan that saw these settings. Under ignore, a deletion
+// lands if the field still holds what Terraform wrote.
+func (m *model) planKeeps(field string, atPlan map[string]string) bool {
+	live := partOf(atPlan, field)
+	deletesOwn := m.declared()[field] == "" && m.applied[field] != "" && len(live) > 0 && maps.Equal(live, m.written[field])
+	return !deletesOwn && m.keepsLive(field, len(live) > 0)
+}
+
 // withKept returns upstream's settings with the values that the model's lists
 // keep from the object as it was before the apply. The plan has decided which.
 func (m *model) withKept(upstream, atPlan, before map[string]string) map[string]string {
 	for field, place := range listable {
-		if m.keepsLive(field, len(partOf(atPlan, field)) > 0) {
+		if m.planKeeps(field, atPlan) {
 			maps.DeleteFunc(upstream, func(at, _ string) bool { return place.MatchString(at) })
 			maps.Copy(upstream, partOf(before, field))
 		}
@@ -59,13 +67,14 @@ func (m *model) withKept(upstream, atPlan, before map[string]string) map[string]
 // record notes a write, from the settings that its plan saw and those that the
 // configuration stands for. An edit that a list kept from the server is not made.
 func (m *model) record(atPlan, configured map[string]string) {
-	made := m.declared()
+	made, written := m.declared(), map[string]map[string]string{}
 	for field := range listable {
-		if live := partOf(atPlan, field); m.keepsLive(field, len(live) > 0) && !maps.Equal(live, partOf(configured, field)) {
-			made[field] = m.applied[field]
+		written[field] = partOf(configured, field)
+		if m.planKeeps(field, atPlan) && !maps.Equal(partOf(atPlan, field), written[field]) {
+			made[field], written[field] = m.applied[field], m.written[field]
 		}
 	}
-	m.applied = made
+	m.applied, m.written = made, written
 }
 
 // partOf returns the settings that make up a field.

@@ -26,8 +26,9 @@ type model struct {
 	ImageList, EnvList string
 	// Annotated puts the lists in the resource's annotations, in place of the provider's block.
 	Annotated bool
-	// applied holds what was declared of those fields when Terraform last wrote.
+	// applied holds what was declared of those fields when Terraform last wrote, and written their settings.
 	applied map[string]string
+	written map[string]map[string]string
 	// Late names the values that the side with runshim learns only at apply.
 	Late []string
 }

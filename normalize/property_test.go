@@ -148,6 +148,7 @@ func TestRulesAreIdempotent(t *testing.T) {
 		if fired(append(out.Hits, outAgain.Hits...), "container-moves") || s.shape.ContainersOf(plan).Len() != s.shape.ContainersOf(s.planned).Len() {
 			again = plan // the rules take the containers to be as upstream plans them
 		}
+		s.Disabled = append(s.Disabled, "omitted-settings") // the one rule that adds a change
 		nothing, _ := s.plan(t, s.config, s.read)
 		for name, pair := range map[string][2]*value.Value{"plan": {plan, again}, "plan of nothing": {s.read, nothing}} {
 			for _, at := range differences(settingsOf(pair[0]), settingsOf(pair[1])) {

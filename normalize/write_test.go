@@ -117,6 +117,7 @@ func leaves(at value.Path, v *value.Value, block string) []value.Path {
 // treats in a way of its own, which has its own test.
 var notFreelySet = []string{
 	"name", "mount_path", "revision", "deletion_protection", "deletion_policy", "autogenerate_revision_name", "base_image_uri", "source_code",
+	"start_execution_token", "run_execution_token",
 }
 
 // settingOf returns the start of a path that docs/safety.md counts as one setting.

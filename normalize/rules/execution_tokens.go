@@ -17,7 +17,7 @@ var executionTokens = Rule{
 	Examples: []Example{
 		{Config: `start_execution_token = "a"`, Stored: `start_execution_token = "a"`},
 		{Config: `run_execution_token = "a"`, Stored: `run_execution_token = "a"`, State: `run_execution_token = "theirs"`},
-		{Config: `start_execution_token = "b"`, State: `start_execution_token = "a"`, Shows: true},
+		{State: `start_execution_token = "theirs"`, Shows: true},
 	},
 }
 

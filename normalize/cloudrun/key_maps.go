@@ -8,6 +8,7 @@ const (
 	Annotations = "annotations"
 )
 
+// KeyKinds are the two kinds of map that a metadata block has.
 var KeyKinds = []string{Labels, Annotations}
 
 // KeyMaps are the maps that hold one kind of key in one block. From upstream 5

@@ -19,7 +19,8 @@ func leaveOutDefaults(c Change) []Edit {
 	learned := c.LastWrite.Learned(next) // the rule of that name leaves these out, each block as a whole
 	var edits []Edit
 	for _, at := range sureDefaults(c, next) {
-		if !(keepsTemplate && at[0] == c.Shape.Revision[0]) && !isLearned(learned, at) && !c.LastWrite.SetByOthers(at, next.At(at)) {
+		isKept := keepsTemplate && at[0] == c.Shape.Revision[0]
+		if !isKept && !isLearned(learned, at) && !c.LastWrite.SetByOthers(at, next.At(at)) {
 			edits = append(edits, cloudrun.Unsent(c.PutSetting(at, nil)...)...)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"runshim/internal/upstream"
+	"runshim/normalize"
 )
 
 // schemas holds upstream's schema for as long as the process lives.
@@ -17,6 +18,8 @@ type schemas struct {
 	mu sync.Mutex
 	// reply is the latest GetSchema reply.
 	reply frame
+	// preloaded is the reply that the cache held when the process started, or nil.
+	preloaded frame
 	// Each of these is nil until a call has needed its types.
 	cloudRun, functions resourceTypes
 
@@ -50,7 +53,22 @@ func (s *server) upstreamSchema(ctx context.Context) (frame, error) {
 	return reply, nil
 }
 
+// preloadSchema reads the cached schema and Cloud Run's types in it, before any call needs them.
+func (s *server) preloadSchema(cache *upstream.Cache) {
+	s.schema.mu.Lock()
+	defer s.schema.mu.Unlock()
+	if reply, ok := cache.Load(getSchema); ok {
+		s.schema.preloaded = reply
+		s.schema.cloudRun, _ = typesInSchema(reply, normalize.Types()) // the call that needs them tries again
+	}
+}
+
 func (s *server) fetchSchema(ctx context.Context, request frame) (frame, error) {
+	if s.schema.preloaded != nil && len(request) == 0 {
+		s.log.Debug("runshim answers from its cache", "call", getSchema)
+		s.schema.reply = s.schema.preloaded
+		return s.schema.reply, nil
+	}
 	reply, err := s.cached(ctx, getSchema, request, needsNoSchemaCall)
 	if err == nil {
 		s.schema.reply = reply

@@ -88,8 +88,12 @@ func newServer(argv0 string, stderr io.Writer, timeout time.Duration) *server {
 }
 
 func (s *server) serve() {
-	// Upstream is found and verified while Terraform shakes hands with runshim.
-	go func() { _, _ = s.upstream() }()
+	// Upstream is found and verified, and its schema read, while Terraform shakes hands with runshim.
+	go func() {
+		if child, err := s.upstream(); err == nil {
+			s.preloadSchema(child.cache)
+		}
+	}()
 
 	closeOnce := sync.OnceFunc(s.close)
 	defer closeOnce()

@@ -15,9 +15,13 @@ type objectName struct{ Name, Location, Project string }
 
 // nameIn needs no schema, and decodes nothing else of the value.
 func nameIn(field valueField) objectName {
-	var attrs map[string]msgpack.RawMessage
+	var attrs struct {
+		Name     msgpack.RawMessage `msgpack:"name"`
+		Location msgpack.RawMessage `msgpack:"location"`
+		Project  msgpack.RawMessage `msgpack:"project"`
+	}
 	_ = msgpack.Unmarshal(field.msgpack(), &attrs) // what is no object has no name
-	return objectName{textOf(attrs["name"]), textOf(attrs["location"]), textOf(attrs["project"])}
+	return objectName{textOf(attrs.Name), textOf(attrs.Location), textOf(attrs.Project)}
 }
 
 // existingObjects holds the objects that Terraform has loaded from state or refreshed, and

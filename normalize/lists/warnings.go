@@ -29,6 +29,9 @@ func kept(c cloudrun.Change, by func(merge.Mode) bool) []value.Path {
 }
 
 func warnOfIgnoredEdit(c cloudrun.Change) *cloudrun.Notice {
+	if c.LastWrite.Record() == nil || len(c.LastWrite.Edits()) == 0 {
+		return nil
+	}
 	paths := slices.DeleteFunc(kept(c, func(mode merge.Mode) bool { return mode == merge.Ignore }), func(at value.Path) bool {
 		return !c.LastWrite.EditedSince(at) || !c.Config.At(at).IsWhollyKnown()
 	})

@@ -10,6 +10,8 @@ import (
 // the same puts the state's into the plan, and so makes them the same here.
 func Same(a, b *Value) bool {
 	switch {
+	case a == b:
+		return a.IsWhollyKnown()
 	case a.IsEmpty() || b.IsEmpty():
 		return a.IsEmpty() && b.IsEmpty()
 	case a.unknown || b.unknown:

@@ -32,7 +32,7 @@ func planTable() table {
 		{name: "1 service, no SHA instructions", load: one, noSHA: true, pairs: 31, goal: 0.6},
 		{name: "1 service, first plan", load: one, cold: true, pairs: 5, goal: 1.1},
 		{name: "1 service, first plan, no SHA instructions", load: one, cold: true, noSHA: true, pairs: 5, goal: 1.1},
-		{name: "100 services, after a deploy", load: fleet{services: 100, variables: 20, deployed: true}, pairs: 7, goal: 0.9},
+		{name: "100 services, after a deploy", load: fleet{services: 100, variables: 20, deployed: true}, pairs: 21, goal: 0.9},
 		{name: "1 service of 500 variables, after a deploy", load: fleet{services: 1, variables: 500, deployed: true}, pairs: 7, goal: 1},
 		{name: "100 functions that no list names", load: functions{count: 100}, pairs: 7, goal: 1},
 		{name: "100 functions under a list, after a deploy", load: functions{count: 100, deployed: true}, pairs: 7, goal: 1.05},

@@ -62,10 +62,6 @@ func (s *server) validateBlock(ctx context.Context, block cty.Value) error {
 // configure reports what is wrong with the settings: once, and before anything
 // is read, planned or applied.
 func (s *server) configure(ctx context.Context, request frame) (frame, error) {
-	// Only a process that is configured reads and plans, and so may need types.
-	if child, err := s.upstream(); err == nil {
-		child.cache.Warm()
-	}
 	config, err := splitConfig(configure, request)
 	if err != nil {
 		return refusal(configure, err, nil)

@@ -74,11 +74,6 @@ func (c *Cache) entry(call string) (diskcache.Entry, error) {
 	return diskcache.Find("schemas", key+"."+call)
 }
 
-// Warm starts hashing the binary in the background, for a Load that may follow.
-func (c *Cache) Warm() {
-	go func() { _, _ = c.key() }()
-}
-
 // Load returns the stored reply to a call.
 func (c *Cache) Load(call string) ([]byte, bool) {
 	entry, err := c.entry(call)

@@ -29,7 +29,7 @@ func kept(c cloudrun.Change, by func(merge.Mode) bool) []value.Path {
 }
 
 func warnOfIgnoredEdit(c cloudrun.Change) *cloudrun.Notice {
-	if c.LastWrite.Record() == nil || len(c.LastWrite.Edits()) == 0 {
+	if !c.LastWrite.AnyEditSince() {
 		return nil
 	}
 	paths := slices.DeleteFunc(kept(c, func(mode merge.Mode) bool { return mode == merge.Ignore }), func(at value.Path) bool {

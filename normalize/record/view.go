@@ -130,10 +130,13 @@ func (w View) DeletedSince(at value.Path) bool {
 	return w.Declared(at) && w.EditedSince(at) && !w.config.At(at).IsDeclared()
 }
 
+// AnyEditSince reports whether the user has since edited the configuration at all.
+func (w View) AnyEditSince() bool { return w.record != nil && len(w.edits()) > 0 }
+
 // EditedSince reports whether the user has since added, changed or deleted anything at
 // or below a path. A value that is known only at apply counts.
 func (w View) EditedSince(at value.Path) bool {
-	if w.record == nil || len(w.edits()) == 0 {
+	if !w.AnyEditSince() {
 		return false
 	}
 	path, paths := w.setting(at).String(), w.edited()

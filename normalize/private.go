@@ -31,11 +31,9 @@ type versioned struct {
 // loadPrivate reads private data. A record that is unreadable, or of another version,
 // counts as none.
 func loadPrivate(data []byte) private {
-	var keys struct {
-		Runshim versioned `json:"runshim"`
-	}
-	stored := &keys.Runshim
-	if json.Unmarshal(data, &keys) != nil || stored.Version != formatVersion {
+	var keys map[string]json.RawMessage
+	var stored versioned
+	if json.Unmarshal(data, &keys) != nil || json.Unmarshal(keys[privateKey], &stored) != nil || stored.Version != formatVersion {
 		return private{}
 	}
 	if stored.Record != nil && stored.Object == "" {

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"maps"
 	"math/big"
 	"slices"
 	"strconv"
@@ -28,11 +29,10 @@ func SetsAsLists(ty cty.Type) cty.Type {
 }
 
 // FromCty reads a value of the schema's type ty, or of SetsAsLists(ty).
-func (l Layout) FromCty(v cty.Value, ty cty.Type) *Value { return l.fromCty(new(Value), v, ty, "") }
+func (l Layout) FromCty(v cty.Value, ty cty.Type) *Value { return l.fromCty(v, ty, "") }
 
-// fromCty fills and returns out, so that a block's attributes take one allocation.
-func (l Layout) fromCty(out *Value, v cty.Value, ty cty.Type, key string) *Value {
-	*out = Value{ty: ty, key: key, decoded: v, unknown: !v.IsKnown(), null: v.IsNull()}
+func (l Layout) fromCty(v cty.Value, ty cty.Type, key string) *Value {
+	out := &Value{ty: ty, key: key, decoded: v, unknown: !v.IsKnown(), null: v.IsNull()}
 	switch {
 	case !out.Exists():
 	case ty.IsPrimitiveType():
@@ -40,12 +40,10 @@ func (l Layout) fromCty(out *Value, v cty.Value, ty cty.Type, key string) *Value
 	case !v.CanIterateElements():
 	case ty.IsObjectType():
 		types := ty.AttributeTypes()
-		attrs := make([]Value, len(types))
 		out.parts = make([]*Value, 0, len(types))
-		for name, attrType := range types {
-			out.parts = append(out.parts, l.fromCty(&attrs[len(out.parts)], v.GetAttr(name), attrType, name))
+		for _, name := range slices.Sorted(maps.Keys(types)) {
+			out.parts = append(out.parts, l.fromCty(v.GetAttr(name), types[name], name))
 		}
-		slices.SortFunc(out.parts, byKey)
 	default:
 		for at, element := range v.Elements() {
 			elementType, elementKey := element.Type(), ""
@@ -55,7 +53,7 @@ func (l Layout) fromCty(out *Value, v cty.Value, ty cty.Type, key string) *Value
 			if ty.IsMapType() {
 				elementKey = at.AsString()
 			}
-			out.parts = append(out.parts, l.fromCty(new(Value), element, elementType, elementKey))
+			out.parts = append(out.parts, l.fromCty(element, elementType, elementKey))
 		}
 		if HoldsBlocks(ty) {
 			assignKeys(l[key].Key, out.parts)

@@ -52,12 +52,10 @@ func (v *Value) withPart(position int, part *Value) *Value {
 func (v *Value) withNewPart(part *Value) *Value {
 	parts := append(slices.Clip(v.parts), part)
 	if v.ty.IsMapType() {
-		slices.SortFunc(parts, byKey)
+		slices.SortFunc(parts, func(a, b *Value) int { return strings.Compare(a.key, b.key) })
 	}
 	return v.WithParts(parts)
 }
-
-func byKey(a, b *Value) int { return strings.Compare(a.key, b.key) }
 
 // WithKey returns the value under another key.
 func (v *Value) WithKey(key string) *Value {

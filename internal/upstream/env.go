@@ -28,6 +28,10 @@ func childEnv(environ []string, dir string) []string {
 		// its schema. docs/performance.md has the price in memory.
 		env = append(env, "GOGC=400")
 	}
+	if !isSet("GODEBUG=") {
+		// Upstream would sample its allocations for a profile that nothing reads.
+		env = append(env, "GODEBUG=memprofilerate=0")
+	}
 	if !isSet("TF_LOG") {
 		// The SDK would write thousands of trace lines for Terraform to discard.
 		env = append(env, "TF_LOG_SDK=off")

@@ -56,6 +56,7 @@ type server struct {
 	writer     writer
 
 	validations validations
+	newAnswers  newAnswers
 }
 
 // A child is upstream's process with its cache.
@@ -124,7 +125,9 @@ func (s *server) close() {
 	s.writer.close()
 	if child, err := s.upstream(); err == nil {
 		child.Close()
-		s.storeValidations(child.cache)
+		if err := s.newAnswers.storeIn(child.cache); err != nil {
+			s.log.Debug("runshim cannot cache upstream's answers", "error", err)
+		}
 	}
 	s.schema.storing.Wait()
 }

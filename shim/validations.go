@@ -25,8 +25,6 @@ const (
 type validations struct {
 	mu         sync.Mutex
 	configured bool
-	// passed holds those that upstream answered without a diagnostic.
-	passed []upstream.Validation
 	// unaskedProvider is the provider's validation, if the cache answered it.
 	unaskedProvider frame
 }
@@ -51,8 +49,8 @@ func (s *server) validateUpstream(ctx context.Context, call string, fromTerrafor
 		return s.invoke(ctx, call, request)
 	}
 
-	validation := upstream.ValidationOf(call, fromTerraform)
-	if runningCommand().validatesAgain() && child.cache.HasPassed(validation) {
+	passed := upstream.AnswerOf(call, fromTerraform, nil)
+	if runningCommand().validatesAgain() && child.cache.HasGiven(passed) {
 		s.log.Debug("runshim answers from its cache", "call", call)
 		if call == validateProvider {
 			v.mu.Lock()
@@ -63,9 +61,7 @@ func (s *server) validateUpstream(ctx context.Context, call string, fromTerrafor
 	}
 	reply, err := s.invoke(ctx, call, request)
 	if err == nil && saysNothing(call, reply) {
-		v.mu.Lock()
-		v.passed = append(v.passed, validation)
-		v.mu.Unlock()
+		s.newAnswers.add(passed)
 	}
 	return reply, err
 }
@@ -99,10 +95,11 @@ func (s *server) validateAndConfigure(ctx context.Context, request frame) (frame
 	v := &s.validations
 	v.mu.Lock()
 	unasked := v.unaskedProvider
-	// What this process has validated holds the values of variables, such as an
-	// access token. It is not for the cache, even as a digest.
-	v.configured, v.passed, v.unaskedProvider = true, nil, nil
+	v.configured, v.unaskedProvider = true, nil
 	v.mu.Unlock()
+	// What this process has validated holds the values of variables, such as a password.
+	// It is not for the cache: whoever has the configuration could test a guess against its digest.
+	s.newAnswers.discard()
 	if unasked == nil {
 		return s.configure(ctx, request)
 	}
@@ -124,16 +121,4 @@ func (s *server) validateAndConfigure(ctx context.Context, request frame) (frame
 	configured, err := s.configure(ctx, request)
 	// Protobuf merges messages that follow one another.
 	return slices.Concat(diagnostics, configured), err
-}
-
-// storeValidations is called as the process ends, when it is sure not to be configured any more.
-func (s *server) storeValidations(cache *upstream.Cache) {
-	s.validations.mu.Lock()
-	defer s.validations.mu.Unlock()
-	if len(s.validations.passed) == 0 {
-		return
-	}
-	if err := cache.StorePassed(s.validations.passed); err != nil {
-		s.log.Debug("runshim cannot cache its validations", "error", err)
-	}
 }

@@ -54,7 +54,7 @@ func TestAValidationThatHasPassedStartsNoUpstream(t *testing.T) {
 	validate("validate", "a-secret").wantAsked(validateProvider, validateResource)
 	validate("", "a-secret").wantAsked(validateProvider, validateResource)
 
-	stored := must(os.ReadFile(filepath.Join(cache, "validations", "v1-passed")))
+	stored := must(os.ReadFile(filepath.Join(cache, "answers", "v1-given")))
 	if len(bytes.Trim(stored, "0123456789abcdef\n")) > 0 || bytes.Count(stored, []byte("\n")) != 3 {
 		t.Errorf("the cache should hold three digests and nothing else:\n%s", stored)
 	}

@@ -124,7 +124,7 @@ func TestEightPlansAtOnceOnAColdCache(t *testing.T) {
 	}
 	wg.Wait()
 	for name := range cacheFiles(t, cache) {
-		if !anyOf(`.*\.GetSchema`, `.*\.GetResourceIdentitySchemas`, `v1-passed`).MatchString(name) {
+		if !anyOf(`.*\.GetSchema`, `.*\.GetResourceIdentitySchemas`, `v1-given`).MatchString(name) {
 			t.Errorf("the cache holds %s", name)
 		}
 	}

@@ -14,19 +14,19 @@ import (
 	"runshim/internal/diskcache"
 )
 
-// A Cache holds the schema replies of one upstream binary, and which validations
-// it has passed. Whatever goes wrong with it is a miss.
+// A Cache holds the schema replies of one upstream binary, and digests of some other
+// answers that it has given. Whatever goes wrong with it is a miss.
 type Cache struct {
 	binary string
 	// launched is the binary as it was before it was started.
 	launched fs.FileInfo
 	key      func() (string, error)
-	passed   func() (*diskcache.Set, error)
+	given    func() (*diskcache.Set, error)
 }
 
 // OpenCache touches no cache file yet. Call it before starting the binary.
 func OpenCache(binary string) *Cache {
-	c := &Cache{binary: binary, passed: sync.OnceValues(openPassed)}
+	c := &Cache{binary: binary, given: sync.OnceValues(openAnswers)}
 	c.launched, _ = os.Stat(binary)
 	c.key = sync.OnceValues(func() (string, error) { return contentKey(binary) })
 	return c

@@ -1,7 +1,6 @@
 package shim
 
 import (
-	"context"
 	"sync"
 
 	"github.com/vmihailenco/msgpack/v5"
@@ -80,17 +79,6 @@ func (e *existingObjects) replacedBy(typeName string, planned valueField) (exist
 		return existingObject{}, false
 	}
 	return found[0], true
-}
-
-// upgradeState is how Terraform loads a resource from state, also when it does not refresh.
-func (s *server) upgradeState(ctx context.Context, request frame) (frame, error) {
-	encoded, err := s.invoke(ctx, upgradeState, request)
-	if typeName := typeOf(upgradeState, request); err == nil && isCloudRun(typeName) {
-		if reply, err := newReply(upgradeState).decode(encoded); err == nil {
-			s.existing.remember(typeName, existingObject{state: valueField{reply, "upgraded_state"}})
-		}
-	}
-	return encoded, err
 }
 
 // tainted returns the object that a creation replaces, or nil.

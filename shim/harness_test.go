@@ -2,7 +2,6 @@ package shim
 
 import (
 	"bytes"
-	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -66,8 +65,7 @@ type terraform struct {
 // launch starts runshim in a new folder, with variables such as "A=1".
 func launch(t *testing.T, q quirk, env ...string) *terraform {
 	t.Helper()
-	tf := &terraform{T: t, dir: t.TempDir(), cmd: exec.Command(must(os.Executable()))}
-	tf.ty = must(ctyjson.UnmarshalType(must(json.Marshal(standInSchema("").ValueType()))))
+	tf := &terraform{T: t, dir: t.TempDir(), ty: standInType(), cmd: exec.Command(must(os.Executable()))}
 	tf.cmd.Dir = tf.dir
 	tf.cmd.Env = append([]string{
 		"RUNSHIM_UPSTREAM=" + standInBinary, "RUNSHIM_CACHE_DIR=" + filepath.Join(tf.dir, "cache"), "STANDIN_QUIRK=" + string(q),

@@ -49,6 +49,7 @@ func (m message) has(name fieldName) bool      { return m.m.Has(m.field(name)) }
 func (m message) text(name fieldName) string   { return m.m.Get(m.field(name)).String() }
 func (m message) bytes(name fieldName) []byte  { return m.m.Get(m.field(name)).Bytes() }
 func (m message) flag(name fieldName) bool     { return m.m.Get(m.field(name)).Bool() }
+func (m message) number(name fieldName) int64  { return m.m.Get(m.field(name)).Int() }
 func (m message) child(name fieldName) message { return message{m.m.Get(m.field(name)).Message()} }
 
 // enum returns the name of an enum field's value.

@@ -3,6 +3,7 @@ package shim
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"math"
 	"os"
@@ -17,6 +18,9 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5/tf5server"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"github.com/hashicorp/terraform-plugin-mux/tf5muxserver"
+	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+	"github.com/zclconf/go-cty/cty/msgpack"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/metadata"
@@ -33,6 +37,8 @@ import (
 const (
 	serviceType = "google_cloud_run_v2_service"
 	bucketType  = "google_storage_bucket"
+
+	standInVersion = 1
 )
 
 // A quirk is a way for the stand-in to be faulty or old.
@@ -50,6 +56,7 @@ const (
 	ownSocket      quirk = "ignores the socket folder"
 	slowApply      quirk = "applies until stopped"
 	refusesChanges quirk = "plans no change, and quotes the request"
+	editsState     quirk = "edits the state that it loads"
 )
 
 func has(q quirk) bool { return os.Getenv("STANDIN_QUIRK") == string(q) }
@@ -157,10 +164,14 @@ func standInSchema(q quirk) *tfprotov5.Schema {
 			list("containers", tfprotov5.SchemaBlock{Attributes: attrs{attr("image", image)}}),
 			list("volumes", tfprotov5.SchemaBlock{Attributes: attrs{attr("name", tftypes.String)}})...),
 	})
-	return &tfprotov5.Schema{Block: &tfprotov5.SchemaBlock{BlockTypes: template, Attributes: attrs{
+	return &tfprotov5.Schema{Version: standInVersion, Block: &tfprotov5.SchemaBlock{BlockTypes: template, Attributes: attrs{
 		attr("id", tftypes.String), attr("uid", tftypes.String), attr("name", tftypes.String), attr("client", tftypes.String),
 		attr("description", tftypes.String), attr("annotations", tftypes.Map{ElementType: tftypes.String}),
 	}}}
+}
+
+func standInType() cty.Type {
+	return must(ctyjson.UnmarshalType(must(json.Marshal(standInSchema("").ValueType()))))
 }
 
 func (s *standIn) GetMetadata(context.Context, *tfprotov5.GetMetadataRequest) (*tfprotov5.GetMetadataResponse, error) {
@@ -185,6 +196,18 @@ func (s *standIn) ConfigureProvider(context.Context, *tfprotov5.ConfigureProvide
 
 func (s *standIn) StopProvider(context.Context, *tfprotov5.StopProviderRequest) (*tfprotov5.StopProviderResponse, error) {
 	return &tfprotov5.StopProviderResponse{}, nil
+}
+
+func (s *standIn) UpgradeResourceState(_ context.Context, r *tfprotov5.UpgradeResourceStateRequest) (*tfprotov5.UpgradeResourceStateResponse, error) {
+	stored, ty := r.RawState.JSON, standInType()
+	if has(editsState) {
+		stored = bytes.ReplaceAll(stored, []byte("old"), []byte("new"))
+	}
+	state, err := ctyjson.Unmarshal(stored, ty)
+	if err != nil {
+		return &tfprotov5.UpgradeResourceStateResponse{Diagnostics: []*tfprotov5.Diagnostic{{Severity: tfprotov5.DiagnosticSeverityError, Summary: "Bad state"}}}, nil
+	}
+	return &tfprotov5.UpgradeResourceStateResponse{UpgradedState: &tfprotov5.DynamicValue{MsgPack: must(msgpack.Marshal(state, ty))}}, nil
 }
 
 func (s *standIn) ReadResource(context.Context, *tfprotov5.ReadResourceRequest) (*tfprotov5.ReadResourceResponse, error) {

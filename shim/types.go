@@ -17,6 +17,8 @@ import (
 type resourceType struct {
 	// wire is the type that values are decoded as: see value.SetsAsLists.
 	schema, wire cty.Type
+	// version is that of the schema, which state notes beside each object.
+	version int64
 	// attributes holds each by its name, with dots between blocks.
 	attributes map[string]ignorechanges.Attribute
 	// outputs are the names of those that only the server sets.
@@ -63,7 +65,7 @@ func typesInSchema(reply frame, wanted []string) (resourceTypes, error) {
 		if err != nil {
 			return nil, fmt.Errorf("cannot read upstream's schema of %s: %w", name, err)
 		}
-		found := resourceType{schema: ty, wire: value.SetsAsLists(ty), attributes: map[string]ignorechanges.Attribute{}}
+		found := resourceType{schema: ty, wire: value.SetsAsLists(ty), version: schema.number("version"), attributes: map[string]ignorechanges.Attribute{}}
 		found.addAttributes(schema.child("block"), "")
 		types[name] = found
 	}

@@ -40,6 +40,25 @@ func (tf *terraform) wantAsked(want ...string) {
 	}
 }
 
+// wantDigests requires that the cache of answers holds so many digests, and nothing else.
+func wantDigests(t *testing.T, cache string, count int) {
+	t.Helper()
+	stored, _ := os.ReadFile(filepath.Join(cache, "answers", "v1-given"))
+	if len(bytes.Trim(stored, "0123456789abcdef\n")) > 0 || bytes.Count(stored, []byte("\n")) != count {
+		t.Errorf("the cache should hold %d digests and nothing else:\n%s", count, stored)
+	}
+}
+
+// anotherBuild returns a program that acts as the stand-in does.
+func anotherBuild(t *testing.T) string {
+	t.Helper()
+	other := filepath.Join(t.TempDir(), "standin.exe")
+	if err := os.WriteFile(other, append(must(os.ReadFile(standInBinary)), "another build"...), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	return other
+}
+
 func TestAValidationThatHasPassedStartsNoUpstream(t *testing.T) {
 	cache := t.TempDir()
 	validate := func(command, description string) *terraform {
@@ -54,16 +73,9 @@ func TestAValidationThatHasPassedStartsNoUpstream(t *testing.T) {
 	validate("validate", "a-secret").wantAsked(validateProvider, validateResource)
 	validate("", "a-secret").wantAsked(validateProvider, validateResource)
 
-	stored := must(os.ReadFile(filepath.Join(cache, "answers", "v1-given")))
-	if len(bytes.Trim(stored, "0123456789abcdef\n")) > 0 || bytes.Count(stored, []byte("\n")) != 3 {
-		t.Errorf("the cache should hold three digests and nothing else:\n%s", stored)
-	}
+	wantDigests(t, cache, 3)
 
-	other := filepath.Join(t.TempDir(), "standin.exe")
-	if err := os.WriteFile(other, append(must(os.ReadFile(standInBinary)), "another build"...), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	tf := launch(t, "", "RUNSHIM_CACHE_DIR="+cache, "TF_CLI_ARGS=plan", "RUNSHIM_UPSTREAM="+other)
+	tf := launch(t, "", "RUNSHIM_CACHE_DIR="+cache, "TF_CLI_ARGS=plan", "RUNSHIM_UPSTREAM="+anotherBuild(t))
 	tf.validateProvider()
 	tf.wantAsked(validateProvider)
 }

@@ -98,9 +98,12 @@ func (s *Shape) Object(resource *value.Value) record.Object {
 	}
 	return record.Object{
 		Layout: Layout, Settings: settings, Generation: generation, Revision: revision.Text(),
-		UID: resource.At(s.Metadata.To("uid")).Text(), Updated: resource.Get("update_time").Text(),
+		UID: s.UID(resource), Updated: resource.Get("update_time").Text(),
 	}
 }
+
+// UID returns the random id that the server has given an object, or "".
+func (s *Shape) UID(resource *value.Value) string { return resource.At(s.Metadata.To("uid")).Text() }
 
 // CanHaveRecord is false for a domain mapping, which is never updated.
 func (s *Shape) CanHaveRecord(resource *value.Value) bool {

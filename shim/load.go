@@ -3,10 +3,9 @@ package shim
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 
-	"github.com/zclconf/go-cty/cty"
-	ctyjson "github.com/zclconf/go-cty/cty/json"
-	"github.com/zclconf/go-cty/cty/msgpack"
+	"github.com/vmihailenco/msgpack/v5"
 
 	"runshim/internal/upstream"
 	"runshim/normalize/cloudrun"
@@ -35,8 +34,8 @@ func (s *server) load(ctx context.Context, typeName string, request frame) (fram
 		return s.invoke(ctx, upgradeState, request)
 	}
 	codec := s.codecOf(ctx, typeName)
-	state, own, ok := codec.loadAsItIs(request)
-	if !ok {
+	own := codec.loadAsItIs(request)
+	if own == nil {
 		return s.invoke(ctx, upgradeState, request)
 	}
 	answer := upstream.AnswerOf(upgradeState, request, own)
@@ -45,30 +44,40 @@ func (s *server) load(ctx context.Context, typeName string, request frame) (fram
 		return own, nil
 	}
 	reply, err := s.invoke(ctx, upgradeState, request)
-	// The server's random uid keeps whoever has the configuration from testing
-	// a guess at a secret against the digest. A failed creation may have none.
-	if err == nil && bytes.Equal(reply, own) && cloudrun.ShapeOf(typeName, nil).UID(cloudrun.FromCty(state, codec.schema)) != "" {
+	// The uid keeps whoever has the configuration from testing a guess at a secret against the digest.
+	if err == nil && bytes.Equal(reply, own) && codec.hasUID(typeName, reply) {
 		s.newAnswers.add(answer)
 	}
 	return reply, err
 }
 
-// loadAsItIs returns the state in a request, and the reply that holds it unchanged. It
-// declines a state of another schema version, whose upgrade may depend on more than the request.
-func (c codec) loadAsItIs(request frame) (state cty.Value, reply frame, ok bool) {
+// loadAsItIs returns the reply that holds a request's state unchanged, or nil. It declines a
+// state of another schema version, whose upgrade may depend on more than the request.
+// It needs no types: where they would make a difference, upstream's reply is another.
+func (c codec) loadAsItIs(request frame) frame {
 	decoded, err := newRequest(upgradeState).decode(request)
 	if err != nil || c.err != nil || decoded.number("version") != c.version {
-		return state, nil, false
+		return nil
 	}
-	if state, err = ctyjson.Unmarshal(decoded.child("raw_state").bytes("json"), c.wire); err != nil {
-		return state, nil, false
-	}
-	packed, err := msgpack.Marshal(state, c.wire)
-	if err != nil {
-		return state, nil, false
+	var state any
+	var packed bytes.Buffer
+	encoder := msgpack.NewEncoder(&packed).SetSortMapKeys(true)
+	encoder.UseCompactFloats(true)
+	if json.Unmarshal(decoded.child("raw_state").bytes("json"), &state) != nil || encoder.Encode(state) != nil {
+		return nil
 	}
 	loaded := newReply(upgradeState)
-	loaded.setMsgpack("upgraded_state", packed)
-	reply, err = loaded.encode()
-	return state, reply, err == nil
+	loaded.setMsgpack("upgraded_state", packed.Bytes())
+	reply, _ := loaded.encode()
+	return reply
+}
+
+// hasUID reports whether a loaded state has the server's random id. A failed creation may have none.
+func (c codec) hasUID(typeName string, encoded frame) bool {
+	reply, err := newReply(upgradeState).decode(encoded)
+	if err != nil {
+		return false
+	}
+	state, err := c.decode(valueField{reply, "upgraded_state"})
+	return err == nil && cloudrun.ShapeOf(typeName, nil).UID(state[0]) != ""
 }

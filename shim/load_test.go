@@ -3,9 +3,16 @@ package shim
 import (
 	"bytes"
 	"testing"
+
+	ctyjson "github.com/zclconf/go-cty/cty/json"
 )
 
-const storedService = `{"id": "p/api", "name": "api", "uid": "4f1c", "description": "old secret"}`
+var storedService = stored(`{"name": "api", "uid": "4f1c", "description": "old secret", "annotations": {"b": "", "a": "é"}}`)
+
+// stored returns a state as Terraform writes it, with every attribute.
+func stored(state string) string {
+	return string(must(ctyjson.Marshal(must(ctyjson.Unmarshal([]byte(state), standInType())), standInType())))
+}
 
 func loadRequest(typeName string, version int, state string) message {
 	request := ofType(typeName, newRequest(upgradeState))
@@ -44,7 +51,7 @@ func TestAStateThatUpstreamHasLoadedIsLoadedWithoutIt(t *testing.T) {
 		block   string
 		env     []string
 	}{
-		"another state":             {loadRequest(serviceType, standInVersion, `{"name": "api", "uid": "4f1c"}`), `{}`, nil},
+		"another state":             {loadRequest(serviceType, standInVersion, stored(`{"name": "api", "uid": "4f1c"}`)), `{}`, nil},
 		"a field that is newer":     {newer, `{}`, nil},
 		"another build":             {request, `{}`, []string{"RUNSHIM_UPSTREAM=" + anotherBuild(t)}},
 		"runshim is switched off":   {request, `{}`, []string{"RUNSHIM_DISABLE=all"}},
@@ -65,7 +72,7 @@ func TestStatesThatUpstreamAlwaysLoads(t *testing.T) {
 	}{
 		"one that upstream edits":  {editsState, loadRequest(serviceType, standInVersion, storedService)},
 		"one of an older schema":   {"", loadRequest(serviceType, standInVersion-1, storedService)},
-		"one without a uid":        {"", loadRequest(serviceType, standInVersion, `{"name": "api", "description": "secret"}`)},
+		"one without a uid":        {"", loadRequest(serviceType, standInVersion, stored(`{"name": "api", "description": "secret"}`))},
 		"one that does not fit":    {"", loadRequest(serviceType, standInVersion, `{"name": "api", "uid": "4f1c", "gone": 1}`)},
 		"one of another type":      {"", loadRequest(bucketType, standInVersion, storedService)},
 		"one that the pin has not": {"", loadRequest("google_cloud_run_v2_job", standInVersion, storedService)},
